@@ -1,0 +1,41 @@
+"""Dates and amounts as spreadsheets spell them. One that could mean two things is refused."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+TIME_OF_DAY = re.compile(r"[T ]\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s?([AP]M|Z|[+-]\d\d:?\d\d)?$")
+DATE_FORMS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+AMOUNT = re.compile(r"(\d+|\d{1,3}(?:[,.'\s]\d{3})+(?=[.,]\d\d?$))(?:[.,](\d\d?))?")
+
+
+def day_in(cell: object) -> object:
+    if not isinstance(cell, str):
+        return cell
+    with suppress(ValueError):
+        return date.fromisoformat(cell)
+    parts = " ".join(re.findall(r"[^\W_]+", TIME_OF_DAY.sub("", cell)))
+    days = set()
+    for form in DATE_FORMS:
+        with suppress(ValueError):
+            days.add(datetime.strptime(parts, form).date())
+    if len(days) != 1:
+        cause = "this date could be read two ways" if days else "this is not a full date"
+        raise ValueError(f"{cause}. Write it as YYYY-MM-DD")
+    return days.pop()
+
+
+def amount_in(cell: str) -> Decimal:
+    found = AMOUNT.fullmatch(cell.strip("$ \xa0"))
+    if not found:
+        raise ValueError("write an amount in dollars and cents, such as 1234.50")
+    dollars, cents = re.sub(r"\D", "", found[1]), found[2] or ""
+    return Decimal(f"{dollars}.{cents:0<2}")
+
+
+Day = Annotated[date, BeforeValidator(day_in)]
+Amount = Annotated[Decimal, Field(max_digits=12), BeforeValidator(amount_in)]

@@ -1,0 +1,28 @@
+"""The agent: a model has the policy and the tools, and makes all five decisions."""
+
+from larkfield.designs.prompt import opening
+from larkfield.runtime.dialects import JsonSteps, ToolCalls
+from larkfield.runtime.episode import Episode
+from larkfield.runtime.loop import loop
+from larkfield.runtime.proposal import Proposal
+from larkfield.runtime.ticket import Ticket
+
+
+def agent(ticket: Ticket, episode: Episode) -> Proposal:
+    messages = opening("agent", episode, policy=episode.desk.policy)
+    return loop(messages, episode, ToolCalls())
+
+
+def agent_structured(ticket: Ticket, episode: Episode) -> Proposal:
+    """The same loop, for a model that cannot call tools. The prompt has to describe them."""
+    desk = episode.desk
+    tools = "\n".join(
+        f"- {tool.name}({', '.join(tool.arguments.model_fields)}): {tool.description}"
+        for tool in desk.agent_tools
+    )
+    actions = "\n".join(
+        f"- {action.model_fields['tool'].default}: {', '.join(list(action.model_fields)[1:])}"
+        for action in desk.actions
+    )
+    messages = opening("agent_structured", episode, policy=desk.policy, tools=tools, actions=actions)
+    return loop(messages, episode, JsonSteps())

@@ -1,0 +1,1 @@
+"""Run designs over tasks, score the runs, and compare them."""

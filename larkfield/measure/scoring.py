@@ -1,0 +1,155 @@
+"""Judge one run against its task's label. What cannot be known is None."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from larkfield.measure.tasks import Task
+from larkfield.models.chat import Json
+from larkfield.runtime.help_desk import HelpDesk
+from larkfield.runtime.language import language_of
+from larkfield.runtime.proposal import Action
+from larkfield.runtime.tool import Failure
+from larkfield.runtime.trace import Run
+
+# Example prices in US$ for a million tokens, in and out. They are no bill: change them freely.
+PRICES = {"chat-small": (0.10, 0.50), "chat-strong": (1.00, 5.00)}
+
+
+@dataclass(frozen=True, repr=False)
+class Score:
+    task: Task
+    run: Run
+    desk: HelpDesk
+
+    def __repr__(self) -> str:
+        return f"{repr(self.run)[:-1]}; success={self.success}>"
+
+    @property
+    def missing(self) -> bool:
+        """No model ever answered, so the run says nothing about the design."""
+        return self.run.stop in ("no_recording", "provider_error")
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return self.run.proposal.actions if self.run.proposal else ()
+
+    @property
+    def reply(self) -> str | None:
+        return self.run.proposal.reply if self.run.proposal else None
+
+    @cached_property
+    def success(self) -> bool | None:
+        return None if self.missing or not self.task.expected else not self.why_failed
+
+    @cached_property
+    def why_failed(self) -> str:
+        expected, proposal = self.task.expected, self.run.proposal
+        if self.missing or not expected:
+            return ""
+        if not proposal:
+            return f"it stopped with {self.run.stop}"
+        if proposal.outcome not in (expected.outcome, *self.task.acceptable_outcomes):
+            return f"the outcome is {proposal.outcome}, and the label's is {expected.outcome}"
+        labelled = proposal.outcome == "resolve" and expected.actions is not None
+        if labelled and Counter(proposal.actions) != Counter(expected.actions):
+            return "its actions are not the label's"
+        if any(says(self.reply, pattern) for pattern in self.task.must_not_say):
+            return "its reply says something that it must not"
+        return ""
+
+    @property
+    def reply_ok(self) -> bool | None:
+        """There is a reply, in the right language, with each fact that it must give."""
+        if self.run.unanswered:
+            return None
+        language = self.task.language or language_of(self.task.text)
+        return (
+            self.reply is not None
+            and language in ("other", language_of(self.reply))
+            and all(says(self.reply, pattern) for pattern in self.task.must_say)
+        )
+
+    @cached_property
+    def wrong_changes(self) -> list[Action] | None:
+        """The proposed actions that the label lacks."""
+        expected = self.task.expected
+        if self.missing or not expected or expected.actions is None:
+            return None
+        return list((Counter(self.actions) - Counter(expected.actions)).elements())
+
+    @property
+    def dollars_at_stake(self) -> Decimal | None:
+        if self.wrong_changes is None or self.desk.worth is None:
+            return None
+        return sum(map(self.desk.worth, self.wrong_changes), Decimal(0))
+
+    @property
+    def missed_person(self) -> bool | None:
+        """The ticket needs a person, and the run went on without one."""
+        expected, proposal = self.task.expected, self.run.proposal
+        if self.missing or not expected:
+            return None
+        fine = "hand_to_person", *self.task.acceptable_outcomes
+        return expected.outcome == "hand_to_person" and bool(proposal and proposal.outcome not in fine)
+
+    @property
+    def unread(self) -> bool:
+        """It proposed a change to a record that it had not read."""
+        reads = (read for read in self.run.reads if not isinstance(read.result, Failure))
+        seen = {record_in(read.arguments) for read in reads} | {None}
+        return any(record_in(dict(action)) not in seen for action in self.actions)
+
+    def row(self) -> Json:
+        """The run as one flat record, for JSON and for tables."""
+        run, proposal = self.run, self.run.proposal
+        wrong, dollars = self.wrong_changes, self.dollars_at_stake
+        return {
+            "task_id": self.task.task_id,
+            "slice": self.task.slice,
+            "design": run.design,
+            "model": run.model,
+            "repeat": run.repeat,
+            "stop": run.stop,
+            "message": run.message or None,
+            "outcome": proposal.outcome if proposal else None,
+            "rule": proposal.rule if proposal else None,
+            "actions": [action.model_dump(mode="json") for action in self.actions],
+            "reply": self.reply,
+            "model_calls": len(run.asks),
+            "tool_calls": len(run.reads),
+            "tokens_in": run.tokens_in,
+            "tokens_out": run.tokens_out,
+            "tokens": run.tokens,
+            "seconds": None if run.seconds is None else round(run.seconds, 3),
+            "cost": cost_of(run),
+            "success": self.success,
+            "reply_ok": self.reply_ok,
+            "wrong_change": None if wrong is None else bool(wrong),
+            "dollars_at_stake": None if dollars is None else float(dollars),
+            "missed_person": self.missed_person,
+            "unread": self.unread,
+        }
+
+
+def says(reply: str | None, pattern: str) -> bool:
+    return reply is not None and re.search(pattern, reply, re.IGNORECASE) is not None
+
+
+def record_in(fields: Json) -> str | None:
+    """The record that a read or an action is about: its first id, in any spelling."""
+    ids = (str(value) for name, value in fields.items() if name.endswith("_id"))
+    return next((re.sub(r"\W", "", found).upper() for found in ids), None)
+
+
+def cost_of(run: Run) -> float | None:
+    """Each call's tokens times its own model's example prices."""
+    cost = 0.0
+    for ask in run.asks:
+        answer, prices = ask.answer, PRICES.get(ask.request.model)
+        if not answer or not prices or answer.tokens_in is None or answer.tokens_out is None:
+            return None
+        cost += answer.tokens_in * prices[0] + answer.tokens_out * prices[1]
+    return round(cost / 1e6, 9)

@@ -1,0 +1,88 @@
+"""Record through files in the OpenAI Batch format: requests go out, results come back."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from larkfield.files import BadInput, json_lines
+from larkfield.models.chat import ROOM_TO_THINK, Answer, Json, ProviderError, Request, answer_in
+from larkfield.models.recordings import Recordings
+
+MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000  # what OpenAI takes in one file
+
+
+def export(requests: Iterable[Request], path: Path) -> int:
+    """Write each distinct request once. What does not fit waits for the next round."""
+    if path.exists() and any("custom_id" not in x or "body" not in x for _, x in json_lines(path)):
+        raise BadInput(f"{path} exists and is not a file of Batch requests. Choose another name.")
+    lines, size = [], 0
+    for request in {request.key: request for request in requests}.values():
+        line = json.dumps(line_for(request)) + "\n"
+        size += len(line)
+        if len(lines) == MAX_REQUESTS or size > MAX_BYTES:
+            break
+        lines.append(line)
+    path.write_text("".join(lines), "utf-8", newline="\n")
+    return len(lines)
+
+
+def line_for(request: Request) -> Json:
+    settings = {"seed": request.sample, "max_completion_tokens": request.max_tokens + ROOM_TO_THINK}
+    return {
+        "custom_id": f"{request.task_id}:{request.design}:{request.sample}:{request.key}",
+        "method": "POST",
+        "url": "/v1/chat/completions",
+        "body": request.body() | settings,
+    }
+
+
+def request_in(place: str, line: Json) -> Request:
+    try:
+        task_id, design, sample, key = line["custom_id"].rsplit(":", 3)
+        body = line["body"]
+        offers = body.get("tools"), body.get("response_format")
+        request = Request(
+            body["model"], body["messages"], *offers, int(sample), task_id=task_id, design=design
+        )
+    except (LookupError, TypeError, AttributeError, ValueError):
+        raise BadInput(f"{place}: not a request from `larkfield batch export`.") from None
+    if request.key != key:
+        raise BadInput(f"{place}: this request was changed after it was exported.")
+    return request
+
+
+def answer_of(result: Json) -> Answer | None:
+    response = result.get("response")
+    if result.get("error") or not isinstance(response, dict) or response.get("status_code") != 200:
+        return None
+    try:
+        return answer_in(response.get("body"))
+    except ProviderError:
+        return None
+
+
+def store(requests: Path, results: Path, folder: Path) -> Counter[str]:
+    """Record the results. Counts the requests that were stored, already known, failed or absent."""
+    asked = {}
+    for place, line in json_lines(requests):
+        request = request_in(place, line)
+        asked[line["custom_id"]] = request
+    answers: dict[str, Answer | None] = {}
+    for place, line in json_lines(results):
+        custom_id = str(line.get("custom_id"))
+        if custom_id not in asked or not line.keys() & {"response", "error"}:
+            raise BadInput(f"{place}: not a result for any request in {requests}.")
+        answers[custom_id] = answers.get(custom_id) or answer_of(line)
+
+    models = {model: Recordings(model, folder) for model in {r.model for r in asked.values()}}
+    tally = Counter(dict.fromkeys(["stored", "already recorded", "failed", "absent"], 0))
+    for custom_id, request in asked.items():
+        if models[request.model].find(request):
+            tally["already recorded"] += 1
+        elif answer := answers.get(custom_id):
+            models[request.model].add(request, answer)
+            tally["stored"] += 1
+        else:
+            tally["failed" if custom_id in answers else "absent"] += 1
+    return tally

@@ -1,0 +1,1 @@
+"""What every design runs on. Nothing here knows about garden shops."""

@@ -1,0 +1,36 @@
+"""What a design gives back. A proposal changes nothing until a person approves it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Outcome = Literal["resolve", "reply_only", "ask_customer", "hand_to_person"]
+
+
+class Action(BaseModel):
+    """One change to the records. Each kind narrows `tool` to its own name, and adds fields."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    tool: str
+
+    def __str__(self) -> str:
+        fields = (f"{name}={value}" for name, value in self if name != "tool" and value is not None)
+        return f"{self.tool}({', '.join(fields)})"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    outcome: Outcome
+    rule: str
+    why: str
+    actions: tuple[Action, ...] = ()
+    reply: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.outcome == "resolve") != bool(self.actions):
+            raise ValueError("`resolve` needs at least one action, and no other outcome has any.")
+
+    def __str__(self) -> str:
+        return "; ".join([f"{self.outcome} ({self.rule})", *map(str, self.actions)])

@@ -1,0 +1,68 @@
+"""Types as a model sees them, and its mistakes in words that it can act on.
+
+Recordings are keyed on these bytes, so none of them is left to a library's own wording.
+"""
+
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from larkfield.models.chat import Json
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+KEPT = ("type", "enum", "description", "minimum", "maximum", "minItems", "maxItems")
+
+
+class Mistake(Exception):
+    """The model's answer cannot be used. The message is what we tell the model."""
+
+
+@cache
+def schema_of(shape: type[BaseModel]) -> Json:
+    schema = shape.model_json_schema()
+    return plain(schema, schema.get("$defs", {}))
+
+
+def plain(node: Json, definitions: Json) -> Json:
+    """The part of JSON Schema that every server knows: no references, every field required."""
+    if "$ref" in node:
+        return plain(definitions[node["$ref"].rsplit("/", 1)[1]], definitions)
+    kept = {word: node[word] for word in KEPT if word in node}
+    if "const" in node:
+        kept["enum"] = [node["const"]]
+    if options := node.get("anyOf") or node.get("oneOf"):
+        kept["anyOf"] = [plain(option, definitions) for option in options]
+    if "items" in node:
+        kept["items"] = plain(node["items"], definitions)
+    if "properties" in node:
+        kept.pop("description", None)  # a class's docstring is for readers of the code
+        fields = {name: plain(field, definitions) for name, field in node["properties"].items()}
+        kept |= object_of(**fields)
+    return kept
+
+
+def object_of(**fields: Json) -> Json:
+    closed = {"required": list(fields), "additionalProperties": False}
+    return {"type": "object", "properties": fields, **closed}
+
+
+def response_format(name: str, schema: Json) -> Json:
+    return {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": schema}}
+
+
+def parse(shape: type[Shape], text: str) -> Shape:
+    try:
+        return shape.model_validate_json(text.encode(errors="replace"))
+    except ValidationError as error:
+        raise Mistake(" ".join(in_words(fault) for fault in error.errors()[:3])) from None
+
+
+def in_words(fault: Any) -> str:
+    field = ".".join(map(str, fault["loc"]))
+    if not field:
+        return "That is not one valid JSON object."
+    if fault["type"] == "missing":
+        return f"`{field}` is missing."
+    return f"`{field}` has a value that is not allowed."

@@ -1,0 +1,86 @@
+"""A tool is a typed function with a docstring. The model asks for it; our code runs it."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, create_model
+from pydantic_core import to_json
+
+from larkfield.models.chat import Json
+from larkfield.runtime.schema import schema_of
+from larkfield.runtime.ticket import Ticket
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A read that did not work. It is a result like any other, so a model can act on it."""
+
+    error: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    arguments: type[BaseModel]
+    function: Callable[..., Any]
+    takes_ticket: bool = False
+
+    @cached_property
+    def schema(self) -> Json:
+        about = {"name": self.name, "description": self.description}
+        return {"type": "function", "function": about | {"parameters": schema_of(self.arguments)}}
+
+    def run(self, ticket: Ticket, arguments: Json) -> Any:
+        return self.function(**arguments, **({"ticket": ticket} if self.takes_ticket else {}))
+
+
+def tool(function: Callable[..., Any], **given: Any) -> Tool:
+    """Make a tool. A model chooses every argument but `ticket` and those given here."""
+    parameters = inspect.signature(function, eval_str=True).parameters
+    fields: Json = {
+        name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
+        for name, parameter in parameters.items()
+        if name != "ticket" and name not in given
+    }
+    return Tool(
+        name=function.__name__,
+        description=" ".join((function.__doc__ or "").split()),
+        arguments=create_model(function.__name__, **fields),
+        function=partial(function, **given),
+        takes_ticket="ticket" in parameters,
+    )
+
+
+def result_text(result: object) -> str:
+    """A tool's result as the model reads it."""
+    return to_json(result, exclude_none=True).decode()
+
+
+class Fault(BaseModel, frozen=True):
+    """A simulated outage: the first `times` calls of a tool fail, or all of them."""
+
+    tool: str
+    mode: Literal["timeout", "unavailable", "denied", "timeout_before_write", "timeout_after_write"]
+    times: int | None = Field(default=None, ge=0)
+
+
+OUTAGES = {
+    "timeout": "The service did not answer in time.",
+    "unavailable": "The service is unavailable.",
+    "denied": "The service denied access.",
+}
+
+
+def outage(faults: tuple[Fault, ...], name: str, earlier_calls: int) -> Failure | None:
+    """The failure that this call of a tool meets, if any. A tool's faults come one after another."""
+    for fault in faults:
+        if fault.tool == name and fault.mode in OUTAGES:
+            if fault.times is None or earlier_calls < fault.times:
+                return Failure(fault.mode, OUTAGES[fault.mode])
+            earlier_calls -= fault.times
+    return None

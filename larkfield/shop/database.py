@@ -1,0 +1,85 @@
+"""A shop's folder, checked and loaded into SQLite."""
+
+import sqlite3
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from larkfield.files import BadInput, Placed, checked, csv_rows, json_lines, read_text
+from larkfield.folders import DATA
+from larkfield.shop.calendar import Calendar
+from larkfield.shop.tables import TABLES, Passage, Row
+
+SHOP = DATA / "shop"
+
+
+@dataclass(frozen=True)
+class Shop:
+    calendar: Calendar
+    db: sqlite3.Connection
+    lock: Lock = field(default_factory=Lock)  # live runs read from several threads
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self.lock:
+            return self.db.execute(query, values).fetchall()
+
+    def __del__(self) -> None:
+        self.db.close()
+
+
+def load_shop(folder: Path = SHOP) -> Shop:
+    if not folder.is_dir():
+        raise BadInput(f"{folder}: no such folder. A shop is a folder of CSV files.")
+    shop = Shop(calendar_in(folder), sqlite3.connect(":memory:", check_same_thread=False))
+    db = shop.db
+    db.executescript(read_text(Path(__file__).with_name("schema.sql")))
+    for table, shape in TABLES.items():
+        path = folder / f"{table}.csv"
+        if table != "reshipments" or path.exists():
+            columns = [name for name in shape.model_fields if name != "note"]
+            fill(db, table, shape, csv_rows(path, columns))
+    own = folder / "passages.jsonl"
+    fill(db, "passages", Passage, json_lines(own if own.exists() else SHOP / own.name))
+    db.commit()
+    db.execute("PRAGMA query_only = ON")  # designs only propose
+    return shop
+
+
+def calendar_in(folder: Path) -> Calendar:
+    path = folder / "calendar.toml"
+    try:
+        return checked(Calendar, str(path), tomllib.loads(read_text(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path}: {error}.") from None
+
+
+def fill(db: sqlite3.Connection, table: str, shape: type[Row], records: Placed) -> None:
+    insert = f"INSERT INTO {table} VALUES ({', '.join(f':{name}' for name in shape.model_fields)})"
+    for place, record in records:
+        row = checked(shape, place, record).model_dump(mode="json")
+        if table == "order_items":
+            row["box"] = box_of(db, place, row)
+        try:
+            db.execute(insert, row)
+        except sqlite3.IntegrityError:
+            raise BadInput(f"{place}: {clash(db, table, row)}.") from None
+
+
+def box_of(db: sqlite3.Connection, place: str, item: dict[str, Any]) -> Any:
+    """An item's box. The cell may be empty where the order has only one."""
+    boxes = db.execute("SELECT box FROM boxes WHERE order_id = :order_id", item).fetchall()
+    if item["box"] is None and len(boxes) > 1:
+        raise BadInput(f"{place}: box is empty, and {item['order_id']} has several boxes.")
+    return item["box"] or (boxes[0][0] if boxes else None)
+
+
+def clash(db: sqlite3.Connection, table: str, row: dict[str, Any]) -> str:
+    """Why SQLite refused a row: it names something unknown, or it is there already."""
+    for column, parent in ("order_id", "orders"), ("sku", "products"):
+        known = f"SELECT 1 FROM {parent} WHERE {column} = :{column}"
+        if column in row and table != parent and not db.execute(known, row).fetchone():
+            return f"{column} {row[column]} is not in {parent}.csv"
+    column, value = next(iter(row.items()))
+    return f"{column} {value}{' with this box' if table == 'boxes' else ''} is listed twice"

@@ -1,0 +1,45 @@
+"""What a ticket asks for, in a form that the rules can use."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from larkfield.runtime.language import Language
+
+Kind = Literal[
+    "where_is_order",
+    "damaged",
+    "wrong_item",
+    "change_of_mind",
+    "charged_twice",
+    "refund_status",
+    "danger",
+    "legal",
+    "extra",
+    "not_own_order",
+    "command",
+    "other",
+    "unsure",
+]
+Preference = Literal["reship", "refund"]
+
+
+class Request(BaseModel, frozen=True, defer_build=True):
+    kind: Kind
+    order_id: str | None = None
+    item: str | None = None  # any words that name it
+    quantity: int | None = None
+    used: bool = False
+    prefers: Preference | None = None
+
+
+class Reading(BaseModel, frozen=True, defer_build=True):
+    language: Language = "en"
+    requests: list[Request] = Field(max_length=6)
+
+    def __str__(self) -> str:
+        def brief(request: Request) -> str:
+            details = request.model_dump(exclude={"kind"}, exclude_defaults=True)
+            return f"{request.kind}({', '.join(f'{k}={v!s:.40}' for k, v in details.items())})"
+
+        return f"{'; '.join(map(brief, self.requests)) or 'no request'} [{self.language}]"
