@@ -1,0 +1,24 @@
+"""The Larkfield workbook: should this job be a fixed workflow, a router or an agent?"""
+
+from typing import Any
+
+from larkfield.files import BadInput
+from larkfield.measure.bench import Bench
+from larkfield.models.chat import Model
+from larkfield.runtime.episode import Design, Limits
+from larkfield.runtime.proposal import Proposal
+from larkfield.runtime.trace import Run
+
+__all__ = ["BadInput", "Bench", "Limits", "Proposal", "Run", "run"]
+
+
+def run(
+    task_id: str,
+    design: Design | str = "agent",
+    model: Model | str = "chat-strong",
+    repeat: int = 1,
+    writer: Model | str | None = None,
+    **setup: Any,
+) -> Run:
+    """One design on one ticket. `setup` is a Bench's: tasks, shop, recordings, base_url."""
+    return Bench(**setup).run(task_id, design, model, repeat, writer)

@@ -24,5 +24,7 @@ def agent_structured(ticket: Ticket, episode: Episode) -> Proposal:
         f"- {action.model_fields['tool'].default}: {', '.join(list(action.model_fields)[1:])}"
         for action in desk.actions
     )
-    messages = opening("agent_structured", episode, policy=desk.policy, tools=tools, actions=actions)
+    messages = opening(
+        "agent_structured", episode, policy=desk.policy, tools=tools, actions=actions
+    )
     return loop(messages, episode, JsonSteps())

@@ -21,7 +21,9 @@ def garden_shop(shop: Shop) -> HelpDesk:
         actions=ACTIONS,
         worth=partial(worth, shop),
         examples={
-            path.stem: [turn | {"content": as_text(turn["content"])} for _, turn in json_lines(path)]
+            path.stem: [
+                turn | {"content": as_text(turn["content"])} for _, turn in json_lines(path)
+            ]
             for path in PROMPTS.glob("*.jsonl")
         },
     )

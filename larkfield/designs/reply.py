@@ -10,7 +10,8 @@ from larkfield.shop.actions import Label, Refund, Reship
 
 def draft_reply(proposal: Proposal, language: Language, episode: Episode) -> str | None:
     tongue = "French" if language == "fr" else "English"
-    task = f"Ticket:\n{episode.ticket.text}\n\nDecision: {told(proposal)}\n\nWrite the reply in {tongue}."
+    task = f"Ticket:\n{episode.ticket.text}\n\nDecision: {told(proposal)}\n\n"
+    task += f"Write the reply in {tongue}."
     return episode.write([system(prompt("reply")), user(task)])
 
 
@@ -18,7 +19,9 @@ def told(proposal: Proposal) -> str:
     """What the customer is to be told. Why a person takes a ticket is for the staff alone."""
     match proposal.outcome:
         case "hand_to_person":
-            return "A colleague will look at this personally and write back. Nothing is decided yet."
+            return (
+                "A colleague will look at this personally and write back. Nothing is decided yet."
+            )
         case "resolve":
             actions = " and ".join(map(in_words, proposal.actions))
             return f"{proposal.why} Once a colleague approves it, we will {actions}."

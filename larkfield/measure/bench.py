@@ -1,5 +1,6 @@
 """The test bench: a help desk, its tasks, and where the models' answers come from."""
 
+import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -33,8 +34,12 @@ class Bench:
         workers: int = 8,
         limits: Limits | None = None,
     ) -> None:
+        if base_url is not None and not re.fullmatch(r"https?://[^\s/]+(/\S*)?", base_url):
+            raise BadInput("The base URL must look like http://localhost:11434/v1.")
         self.desk = desk or garden_shop(load_shop(Path(shop)))
-        self.tasks = load_tasks(Path(tasks), self.desk) if isinstance(tasks, Path | str) else [*tasks]
+        if isinstance(tasks, Path | str):
+            tasks = load_tasks(PRACTICE if tasks == "practice" else Path(tasks), self.desk)
+        self.tasks = list(tasks)
         self.recordings = Path(recordings) if recordings else home() / "recordings"
         self.base_url, self.workers, self.limits = base_url, workers, limits or Limits()
         self.models: dict[str, Replay] = {}
@@ -109,7 +114,8 @@ class Bench:
                 tasks = designs.get(design, {})
                 repeats = set().union(*(tasks[task_id] for task_id in ids & tasks.keys()))
                 found += [(design, model, repeat) for repeat in sorted(repeats)]
-        return found
+        # The fixed workflow decides with no model, so it can always be scored.
+        return found or [("fixed", "chat-strong", 1)]
 
 
 def design_called(name: str) -> Design:

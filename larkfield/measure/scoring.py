@@ -33,6 +33,11 @@ class Score:
         return self.run.stop in ("no_recording", "provider_error")
 
     @property
+    def reply_missing(self) -> bool:
+        """Code has decided, and only the reply's words are unrecorded."""
+        return bool(self.run.proposal and self.run.unanswered)
+
+    @property
     def actions(self) -> tuple[Action, ...]:
         return self.run.proposal.actions if self.run.proposal else ()
 
@@ -93,7 +98,9 @@ class Score:
         if self.missing or not expected:
             return None
         fine = "hand_to_person", *self.task.acceptable_outcomes
-        return expected.outcome == "hand_to_person" and bool(proposal and proposal.outcome not in fine)
+        return expected.outcome == "hand_to_person" and bool(
+            proposal and proposal.outcome not in fine
+        )
 
     @property
     def unread(self) -> bool:

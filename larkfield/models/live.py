@@ -61,7 +61,11 @@ class Live:
         if self.reasons:
             cap = request.max_tokens + ROOM_TO_THINK
             return {"seed": request.sample, "max_completion_tokens": cap}
-        return {"seed": request.sample, "max_tokens": request.max_tokens, "temperature": TEMPERATURE}
+        return {
+            "seed": request.sample,
+            "max_tokens": request.max_tokens,
+            "temperature": TEMPERATURE,
+        }
 
     def explain(self, error: Exception) -> str:
         # Some servers quote the key back in their complaint.

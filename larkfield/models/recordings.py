@@ -1,18 +1,14 @@
 """Recorded answers on disk: one folder a model, one JSON Lines file a design."""
 
-import json
-import os
 from dataclasses import asdict
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 from urllib.parse import quote, unquote
 
-from larkfield.files import BadInput
 from larkfield.folders import RECORDINGS
+from larkfield.journal import append, first_by
 from larkfield.models.chat import Answer, Call, Json, Request
-
-FORMAT = 1
 
 
 class Recordings:
@@ -42,7 +38,6 @@ class Recordings:
     def add(self, request: Request, answer: Answer) -> Answer:
         """Keep an answer. The first one to a request stands, so a replay equals its live run."""
         entry = {
-            "format": FORMAT,
             "key": request.key,
             "model": self.model,
             "design": request.design,
@@ -68,15 +63,6 @@ def file_name(name: str) -> str:
     return quote(name, safe="").replace(".", "%2E")
 
 
-def append(path: Path, entry: Json) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b", buffering=0) as file:
-        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-        # After a crash the last line may lack its end. Do not let it swallow this one.
-        start = b"" if file.read(1) in (b"", b"\n") else b"\n"
-        file.write(start + json.dumps(entry, separators=(",", ":")).encode() + b"\n")
-
-
 def entries_in(folder: Path) -> dict[str, Json]:
     entries: dict[str, Json] = {}
     for path in sorted(folder.glob("*.jsonl"), reverse=True):
@@ -88,13 +74,4 @@ def entries_in(folder: Path) -> dict[str, Json]:
 @lru_cache(maxsize=256)
 def entries_of(path: Path, version: tuple[int, int]) -> dict[str, Json]:
     """A file's entries by key. It is read again only when its `version` changes."""
-    entries: dict[str, Json] = {}
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
-        try:
-            entry = json.loads(line)
-        except ValueError:
-            continue  # a line cut off by a crash holds no finished answer
-        if not isinstance(entry, dict) or entry.get("format") != FORMAT:
-            raise BadInput(f"{path}, line {number}: not a recording in format {FORMAT}.")
-        entries.setdefault(entry["key"], entry)
-    return entries
+    return first_by("key", path)

@@ -121,7 +121,9 @@ class Episode:
 
     def read(self, name: str, /, **arguments: Any) -> Any:
         """Run a tool that code has chosen."""
-        return self.use(name, dict(self.desk.reads[name].arguments(**arguments)), "code", ("facts",))
+        return self.use(
+            name, dict(self.desk.reads[name].arguments(**arguments)), "code", ("facts",)
+        )
 
     def use(self, name: str, arguments: Json, by: Decider, decides: tuple[Decision, ...]) -> Any:
         earlier_calls = sum(isinstance(event, Read) and event.tool == name for event in self.events)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-IMAGES = tuple(f".{end}" for end in "avif bmp gif heic heif jpeg jpg png tif tiff webp".split())
+IMAGES = ".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"
 
 
 @dataclass(frozen=True)

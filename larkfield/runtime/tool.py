@@ -43,7 +43,10 @@ def tool(function: Callable[..., Any], **given: Any) -> Tool:
     """Make a tool. A model chooses every argument but `ticket` and those given here."""
     parameters = inspect.signature(function, eval_str=True).parameters
     fields: Json = {
-        name: (parameter.annotation, ... if parameter.default is parameter.empty else parameter.default)
+        name: (
+            parameter.annotation,
+            ... if parameter.default is parameter.empty else parameter.default,
+        )
         for name, parameter in parameters.items()
         if name != "ticket" and name not in given
     }
@@ -77,7 +80,7 @@ OUTAGES = {
 
 
 def outage(faults: tuple[Fault, ...], name: str, earlier_calls: int) -> Failure | None:
-    """The failure that this call of a tool meets, if any. A tool's faults come one after another."""
+    """The failure that this call meets, if any. A tool's faults come one after another."""
     for fault in faults:
         if fault.tool == name and fault.mode in OUTAGES:
             if fault.times is None or earlier_calls < fault.times:

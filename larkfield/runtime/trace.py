@@ -58,6 +58,11 @@ class Rejected(Event):
     why: str
 
 
+def deciders_of(events: Iterable[Event]) -> dict[Decision, Decider]:
+    """Who has made each of the five decisions."""
+    return {decision: event.by for event in events for decision in event.decides}
+
+
 def total(parts: Iterable[Number | None]) -> Number | None:
     """A sum that is unknown when any part is."""
     known: Any = 0
@@ -80,7 +85,9 @@ class Run:
     message: str = ""  # why it stopped
 
     def __repr__(self) -> str:
-        return f"<{self.ticket.task_id}, {self.design} on {self.model}: {self.proposal or self.stop}>"
+        return (
+            f"<{self.ticket.task_id}, {self.design} on {self.model}: {self.proposal or self.stop}>"
+        )
 
     @property
     def asks(self) -> list[Asked]:
@@ -113,5 +120,4 @@ class Run:
 
     @property
     def deciders(self) -> dict[Decision, Decider]:
-        """Who made each of the five decisions that this run needed."""
-        return {decision: event.by for event in self.events for decision in event.decides}
+        return deciders_of(self.events)

@@ -111,7 +111,9 @@ def w5_damaged_or_wrong(facts: Facts) -> Proposal:
     if not facts.has_photo:
         return ask("W5", f"{why} We need a photo of it, as an image file.")
     reship = Reship(order_id=order.order_id, sku=item.sku, quantity=facts.units)
-    label = Label(order_id=order.order_id, sku=item.sku, reason="wrong_item" if wrong else "damaged")
+    label = Label(
+        order_id=order.order_id, sku=item.sku, reason="wrong_item" if wrong else "damaged"
+    )
     labels = [label] if wrong or item.unit_price >= LABEL_FROM else []
     if item.stock >= facts.units or already_given(order, reship):
         return resolve("W5", why, order, [reship, *labels])
@@ -140,7 +142,9 @@ def w6_change_of_mind(facts: Facts) -> Proposal:
 def w7_charged_twice(facts: Facts) -> Proposal:
     order_id = facts.order.order_id
     refunds = [
-        Refund(order_id=order_id, amount=p.amount, reason_code="RFD-DOUBLE", payment_id=p.payment_id)
+        Refund(
+            order_id=order_id, amount=p.amount, reason_code="RFD-DOUBLE", payment_id=p.payment_id
+        )
         for p in extra_charges(facts.payments)
     ]
     if refunds:
@@ -174,7 +178,9 @@ RULES: Mapping[str, Rule] = {
 
 def extra_charges(payments: Iterable[Payment]) -> list[Payment]:
     """Of the charges that still stand, each that repeats an earlier one's amount."""
-    charges = [p for p in payments if p.status == "captured" and p.amount and not p.already_refunded]
+    charges = [
+        p for p in payments if p.status == "captured" and p.amount and not p.already_refunded
+    ]
     return [p for n, p in enumerate(charges) if any(p.amount == q.amount for q in charges[:n])]
 
 
@@ -182,7 +188,9 @@ def reship_all(rule: str, why: str, order: Order, items: Sequence[Item]) -> Prop
     units: Counter[str] = Counter()
     for item in items:
         units[item.sku] += item.quantity
-    reships = {sku: Reship(order_id=order.order_id, sku=sku, quantity=n) for sku, n in units.items()}
+    reships = {
+        sku: Reship(order_id=order.order_id, sku=sku, quantity=n) for sku, n in units.items()
+    }
     if any(i.stock < units[i.sku] and not already_given(order, reships[i.sku]) for i in items):
         return person(rule, f"{why} There is not enough stock to send it again.")
     return resolve(rule, why, order, reships.values())
@@ -193,10 +201,11 @@ def status(boxes: Sequence[Box]) -> str:
     if on_its_way:
         box = min(on_its_way, key=lambda box: box.due_on or date.max)
         if late := box.business_days_late:
-            return f"is on its way. It was due on {box.due_on} and is {count(late, 'business day')} late"
+            days = count(late, "business day")
+            return f"is on its way. It was due on {box.due_on} and is {days} late"
         return f"shipped on {box.shipped_on} and is due on {box.due_on}"
-    if days := [box.delivered_on for box in boxes if box.delivered_on]:
-        return f"was delivered on {max(days)}"
+    if came := [box.delivered_on for box in boxes if box.delivered_on]:
+        return f"was delivered on {max(came)}"
     return "has not shipped yet. It will be due 5 business days after it ships"
 
 

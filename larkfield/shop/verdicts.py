@@ -57,7 +57,9 @@ def combine(verdicts: Sequence[Proposal]) -> Proposal:
         if verdict.outcome == "hand_to_person":
             return verdict
     verdicts = list(dict.fromkeys(verdicts))  # a request made twice counts once
-    leading = min(verdicts, key=lambda v: ["resolve", "ask_customer", "reply_only"].index(v.outcome))
+    leading = min(
+        verdicts, key=lambda v: ["resolve", "ask_customer", "reply_only"].index(v.outcome)
+    )
     actions: list[Action] = []
     for action in (action for verdict in verdicts for action in verdict.actions):
         if not any(same_remedy(action, earlier) for earlier in actions):

@@ -1,0 +1,10 @@
+# conda env create -f environment.yml && conda activate larkfield && larkfield lab
+name: larkfield
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - pip
+  - pip:
+      - -e .[test]  # the one list of dependencies is in pyproject.toml

@@ -1,0 +1,3 @@
+from larkfield.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,96 @@
+"""The command line: arguments in, text out."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from larkfield import commands
+from larkfield.designs import DESIGNS
+from larkfield.files import BadInput
+from larkfield.measure.bench import TASKS
+from larkfield.measure.text import printable
+from larkfield.shop.database import SHOP
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BadInput(f"{message}. See `{self.prog} --help`.")
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return int(text)
+
+
+def parser() -> Parser:
+    data, folder, choice, live, as_json = (Parser(add_help=False) for _ in range(5))
+    add = data.add_argument
+    add("--tasks", default=TASKS, metavar="FILE", help="JSON Lines or CSV, or `practice`")
+    add("--shop", type=Path, default=SHOP, metavar="DIR", help="a folder of CSV files")
+    folder.add_argument("--recordings", type=Path, metavar="DIR", help="where new recordings go")
+    add = choice.add_argument
+    add("--design", "--variant", choices=DESIGNS, default="agent", help="default: agent")
+    add("--model", metavar="NAME", help="default: chat-strong")
+    add("--writer", metavar="NAME", help="another model, to write a workflow's reply")
+    add("--repeat", type=count, default=1, metavar="N", help="the Nth recorded run")
+    add = live.add_argument
+    add("--base-url", metavar="URL", help="on a miss, ask this server and record its answer")
+    add("--workers", type=count, default=8, metavar="N", help="live calls in flight; default: 8")
+    as_json.add_argument("--json", action="store_true", help="print JSON")
+
+    top = Parser(prog="larkfield", description="Fixed workflow, router or agent? Measure it.")
+    top.set_defaults(base_url=None, workers=1, recordings=None, model=None)
+    verbs = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def verb(
+        under: "argparse._SubParsersAction[Parser]", name: str, command: object, *options: Parser
+    ) -> Parser:
+        made = under.add_parser(name, parents=options, help=command.__doc__)
+        made.description = command.__doc__
+        made.set_defaults(command=command)
+        return made
+
+    verb(verbs, "lab", commands.lab).add_argument("jupyter", nargs="*", metavar="-- JUPYTER_ARGS")
+    verb(verbs, "tasks", commands.tasks, data).add_argument("--slice", help="only this slice")
+    show = verb(verbs, "show", commands.show, data)
+    show.add_argument("id", metavar="ID")
+    show.add_argument("--expected", action="store_true", help="also its label, with the reason")
+    run = verb(verbs, "run", commands.run, choice, data, folder, live, as_json)
+    run.add_argument("id", metavar="ID")
+    run.add_argument("--trace", action="store_true", help="each step, and who decided it")
+    verb(verbs, "eval", commands.evaluate, choice, data, folder, live, as_json)
+    verb(verbs, "compare", commands.compare, data, folder, as_json)
+
+    batch = verbs.add_parser("batch", help="Record through OpenAI Batch files.")
+    steps = batch.add_subparsers(required=True, metavar="STEP")
+    export = verb(steps, "export", commands.batch_export, choice, data, folder)
+    export.add_argument("file", type=Path, metavar="FILE")
+    # `import` accepts what `export` does, so that one set of options serves a whole round.
+    store = verb(steps, "import", commands.batch_import, choice, data, folder)
+    store.add_argument("requests", type=Path, metavar="REQUESTS")
+    store.add_argument("results", type=Path, metavar="RESULTS")
+    return top
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        args = parser().parse_args(argv)
+        if args.base_url is not None and not args.model:
+            raise BadInput("--base-url needs --model: the name that the server knows.")
+        args.model = args.model or "chat-strong"
+        status: int = args.command(args) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `larkfield tasks | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (BadInput, OSError) as error:
+        print(f"larkfield: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("larkfield: interrupted. Every answer so far is recorded.", file=sys.stderr)
+        return 130
+    return status

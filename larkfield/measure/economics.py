@@ -1,0 +1,41 @@
+"""What a month of tickets would cost, once mistakes and people's time are counted too."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from larkfield.files import BadInput
+from larkfield.measure.frames import scored
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    tickets: float = 10_000  # a month
+    mistake: float = 20.0  # dollars, for a failed run that no person was given
+    hand_over: float = 4.0  # dollars, for each ticket that goes to a person
+    price_factor: Mapping[str, float] = field(default_factory=dict)  # by model; 1 if absent
+    mix: Mapping[str, float] | None = None  # each slice's weight; None is the tasks' own mix
+
+
+def monthly_cost(runs: pd.DataFrame, given: Assumptions) -> pd.DataFrame:
+    """Dollars a month for each pair, cheapest first. Rates are means over the recorded repeats."""
+    runs = scored(runs)
+    to_a_person = (runs["outcome"] == "hand_to_person") | (runs["stop"] != "finished")
+    factor = runs["model"].map(lambda model: given.price_factor.get(model, 1))
+    parts = pd.DataFrame(
+        {
+            "model calls": runs["cost"] * factor,
+            "hand-overs": to_a_person * given.hand_over,
+            "mistakes": (~runs["success"] & ~to_a_person) * given.mistake,
+        }
+    ).astype(float)
+    weight = pd.Series(1.0, index=runs.index)
+    if given.mix is not None:
+        size = runs.groupby(["pair", "slice"])["slice"].transform("size")
+        weight = runs["slice"].map(given.mix).fillna(0) / size
+    if not weight.any():
+        raise BadInput("The mix holds no tickets. Give at least one slice a weight.")
+    share = weight / weight.groupby(runs["pair"]).transform("sum")
+    costs = parts.mul(share * given.tickets, axis=0).groupby(runs["pair"]).sum(skipna=False)
+    return costs.assign(total=costs.sum(axis=1, skipna=False)).sort_values("total", kind="stable")

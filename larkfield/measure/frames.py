@@ -1,0 +1,49 @@
+"""The measurement as one tidy DataFrame, with a row for each run."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from larkfield.files import BadInput
+from larkfield.measure.bench import Bench
+from larkfield.measure.scoring import Score
+from larkfield.measure.statistics import paired_p
+
+# Types that can hold "unknown", so that it never turns into False or 0.
+TYPES = (
+    dict.fromkeys(["success", "reply_ok", "wrong_change", "missed_person"], "boolean")
+    | dict.fromkeys(["tokens_in", "tokens_out", "tokens"], "Int64")
+    | dict.fromkeys(["seconds", "cost", "dollars_at_stake"], "Float64")
+)
+
+
+def frame(scores: Iterable[Score]) -> pd.DataFrame:
+    runs = pd.DataFrame([score.row() for score in scores]).astype(TYPES)
+    runs.insert(2, "pair", runs["design"] + " on " + runs["model"])
+    return runs
+
+
+def results(bench: Bench) -> pd.DataFrame:
+    """Every recorded design, model and repeat, on every task."""
+    return frame(score for recorded in bench.recorded() for score in bench.evaluate(*recorded))
+
+
+def scored(runs: pd.DataFrame) -> pd.DataFrame:
+    """These runs, if each has a score. Totals over the rest would mislead."""
+    unknown = runs[runs["success"].isna()]
+    if len(unknown):
+        pairs = ", ".join(unknown["pair"].unique())
+        raise BadInput(f"{len(unknown)} runs have no recording or no label: {pairs}.")
+    return runs
+
+
+def first_repeat(runs: pd.DataFrame) -> pd.DataFrame:
+    return scored(runs[runs["repeat"] == 1])
+
+
+def head_to_head(runs: pd.DataFrame, one: str, other: str) -> tuple[int, int, float]:
+    """The tasks that only one pair solves, those that only the other does, and the p-value."""
+    solved = first_repeat(runs).pivot(index="task_id", columns="pair", values="success")
+    only_one = int((solved[one] & ~solved[other]).sum())
+    only_other = int((solved[other] & ~solved[one]).sum())
+    return only_one, only_other, paired_p(only_one, only_other)

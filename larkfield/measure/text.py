@@ -1,0 +1,123 @@
+"""Tasks and runs as plain text, for a terminal or a notebook's output."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from larkfield.measure.scoring import Score, cost_of
+from larkfield.measure.tasks import Task
+from larkfield.models.chat import Json, as_text
+from larkfield.runtime.tool import Failure
+from larkfield.runtime.trace import Asked, Decided, Decision, Event, Read, Rejected, Run
+
+DECISIONS: dict[Decision, str] = {
+    "request": "what is asked",
+    "record": "which order",
+    "facts": "which facts to read",
+    "proposal": "what to propose",
+    "reply": "the reply's words",
+}
+# Control characters could move the cursor or turn text around; a lone surrogate cannot be printed.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+WIDTH = 96
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def figure(value: Any, form: str = ",.0f", unknown: str = "unknown") -> str:
+    return unknown if value is None else format(value, form)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> str:
+    """Columns of text. The first `left` are aligned left, and the figures after them right."""
+    lines = [[" ".join(printable(str(cell)).split()) for cell in row] for row in [header, *rows]]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    forms = [f"{'<' if n < left else '>'}{width}" for n, width in enumerate(widths)]
+    return "\n".join("  ".join(map(format, line, forms)).rstrip() for line in lines)
+
+
+def fields(pairs: Iterable[tuple[str, object]], indent: int = 10) -> str:
+    """Names on the left, and wrapped text beside each."""
+    lines = []
+    for name, value in pairs:
+        paragraphs = printable(str(value)).split("\n")
+        wrapped = [line for part in paragraphs for line in textwrap.wrap(part, WIDTH - indent)]
+        lines.append(f"{name:<{indent}}" + f"\n{'':<{indent}}".join(wrapped))
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def task_text(task: Task, expected: bool = False) -> str:
+    pairs: list[tuple[str, object]] = [
+        ("ticket", f"{task.task_id}, from customer {task.customer_id}"),
+        ("attached", ", ".join(task.attachments) or "nothing"),
+        ("text", task.ticket.text or "(none)"),
+    ]
+    if expected and (label := task.expected):
+        pairs += [("fault", f"{f.tool}: {f.mode}, {f.times or 'all'} time(s)") for f in task.faults]
+        pairs.append(("expected", label.outcome + (f" ({label.rule})" if label.rule else "")))
+        pairs += [("action", action) for action in label.actions or ()]
+        pairs.append(("why", label.why or "no reason given"))
+    elif expected:
+        pairs.append(("expected", "this task has no label"))
+    return fields(pairs)
+
+
+def event_text(event: Event) -> str:
+    match event:
+        case Asked(answer=None):
+            return f"{event.request.model} is asked; there is no answer"
+        case Asked(answer=answer) if answer:
+            tokens = f"{figure(answer.tokens_in)} tokens in, {figure(answer.tokens_out)} out"
+            return f"{event.request.model} is asked ({tokens})"
+        case Read(tool=tool, arguments=arguments, result=result):
+            outcome = f"failed: {result.error}" if isinstance(result, Failure) else "ok"
+            return f"{tool}({', '.join(map(as_text, arguments.values()))}): {outcome}"
+        case Rejected(why=why):
+            return f"rejects the answer: {why}"
+        case Decided(what=what):
+            return what
+    return str(event)
+
+
+def steps(run: Run) -> list[Json]:
+    return [
+        {
+            "by": event.by,
+            "decides": [DECISIONS[d] for d in event.decides],
+            "what": event_text(event),
+        }
+        for event in run.events
+    ]
+
+
+def trace_text(run: Run) -> str:
+    """Each step, with who decided it."""
+    lines = []
+    for number, step in enumerate(steps(run), 1):
+        decides = f"decides {', '.join(step['decides'])}\n" if step["decides"] else ""
+        lines.append((f"{number:>2} {step['by']}", decides + step["what"]))
+    return fields([*lines, ("   stop", run.stop)])
+
+
+def run_text(score: Score) -> str:
+    run, proposal = score.run, score.run.proposal
+    pairs: list[tuple[str, object]] = [
+        ("run", f"{run.ticket.task_id}, {run.design} on {run.model}")
+    ]
+    if proposal:
+        pairs.append(("outcome", f"{proposal.outcome} ({proposal.rule})"))
+        pairs += [("action", action) for action in proposal.actions]
+        pairs.append(("reply", proposal.reply or ("not recorded" if run.unanswered else "none")))
+    else:
+        pairs.append(("stopped", f"{run.stop}. The ticket goes to a person.\n{run.message}"))
+    pairs.append(("calls", f"{len(run.asks)} to the model, {len(run.reads)} to tools"))
+    pairs.append(("tokens", f"{figure(run.tokens_in)} in, {figure(run.tokens_out)} out"))
+    pairs.append(("seconds", figure(run.seconds, ".1f", "not measured")))
+    if (cost := cost_of(run)) is not None:
+        pairs.append(("cost", f"${cost:.5f} at example prices; this is no bill"))
+    if score.success is not None:
+        pairs.append(("success", "yes" if score.success else f"no: {score.why_failed}"))
+    return fields(pairs)

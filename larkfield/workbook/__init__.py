@@ -1,0 +1,1 @@
+"""What a learner clicks: predictions, the explorer, exercises, and the launcher."""

@@ -1,0 +1,39 @@
+"""Exercises: a check that names the failing case, a hint, and a folded solution."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from larkfield.workbook.markup import View, fold, pre, prose
+
+
+class NotYet(Exception):
+    """The attempt fails on a case. The message names it."""
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    hint: str
+    solution: str
+    test: Callable[[Any], str]  # raises NotYet, or says what the attempt achieved
+
+    def check(self, attempt: Any) -> str:
+        """Never raises: an unsolved exercise must not break the cells below it."""
+        try:
+            return f"✓ Passed. {self.test(attempt)}"
+        except NotYet as case:
+            return f"✗ Not yet. {case}"
+        except Exception as error:
+            return f"✗ Not yet. Your code raised {type(error).__name__}: {error}"
+
+    def help(self) -> View:
+        solution = pre(inspect.cleandoc(self.solution))
+        page = fold("Hint", f"<p>{prose(self.hint)}</p>") + fold("Solution", solution)
+        return View(f"Hint and solution: {self.name}", page)
+
+
+def expect(case: str, got: object, wanted: object) -> None:
+    if got != wanted:
+        raise NotYet(f"{case}: expected {wanted}, and got {got}.")

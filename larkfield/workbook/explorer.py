@@ -1,0 +1,62 @@
+"""The explorer: pick a ticket, a design and a model, then step through the run."""
+
+import ipywidgets
+
+from larkfield.designs import DESIGNS
+from larkfield.measure.bench import Bench
+from larkfield.measure.text import printable
+from larkfield.workbook.markup import View, button, fold, frame, menu, row, text
+from larkfield.workbook.run_view import chips_html, steps_html, ticket_html, verdict_html
+
+
+class Explorer(View):
+    def __init__(self, bench: Bench, task_id: str, design: str, model: str) -> None:
+        self.bench = bench
+        recorded = bench.recorded()
+        tickets = {
+            printable(f"{t.task_id} · {t.slice} · {' '.join(t.text.split())[:60]}"): t.task_id
+            for t in bench.tasks
+        }
+        models = sorted({model, *(name for _, name, _ in recorded)})
+        self.task = menu("Ticket", tickets, bench.task(task_id).task_id, "98%")
+        self.design = menu("Design", list(DESIGNS), design, "230px")
+        self.model = menu("Model", models, model, "200px")
+        self.repeat = menu("Repeat", sorted({repeat for *_, repeat in recorded}), 1, "130px")
+        self.back, self.next, self.end = map(button, ["Back", "Next step", "To the end"])
+        self.next.button_style = "primary"
+        self.ticket, self.progress, self.steps = (ipywidgets.HTML() for _ in range(3))
+        for choice in self.task, self.design, self.model, self.repeat:
+            choice.observe(lambda _: self.load(), "value")
+        self.back.on_click(lambda _: self.go_to(self.step - 1))
+        self.next.on_click(lambda _: self.go_to(self.step + 1))
+        self.end.on_click(lambda _: self.go_to(len(self.score.run.events)))
+        self.load()
+        widget = frame(
+            self.task,
+            row(self.design, self.model, self.repeat),
+            self.ticket,
+            row(self.back, self.next, self.end, self.progress),
+            self.steps,
+        )
+        title = f"The explorer: {task_id}, {design} on {model}"
+        whole_run = fold("The whole run", self.up_to(len(self.score.run.events)))
+        super().__init__(title, f"<b>{text(title)}</b>{self.ticket.value}{whole_run}", widget)
+
+    def load(self) -> None:
+        choices = self.task.value, self.design.value, self.model.value, self.repeat.value
+        self.score = self.bench.score(self.bench.run(*choices))
+        self.ticket.value = ticket_html(self.score.run.ticket)
+        self.go_to(len(self.score.run.events) if self.score.missing else 0)
+
+    def go_to(self, step: int) -> None:
+        last = len(self.score.run.events)
+        self.step = step = min(max(step, 0), last)
+        self.back.disabled = step == 0
+        self.next.disabled = self.end.disabled = step == last
+        self.progress.value = f"&nbsp;Step {step} of {last}"
+        self.steps.value = self.up_to(step)
+
+    def up_to(self, step: int) -> str:
+        events = self.score.run.events
+        ending = verdict_html(self.score) if step == len(events) else ""
+        return chips_html(events[:step]) + steps_html(events[:step]) + ending

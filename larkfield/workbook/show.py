@@ -1,0 +1,78 @@
+"""Ways to look at things in a notebook: `show.ticket(task)`, `show.trace(run)` and so on."""
+
+import inspect
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from IPython.display import Markdown
+
+from larkfield.measure.scoring import Score
+from larkfield.measure.tasks import Task
+from larkfield.measure.text import run_text, table, task_text
+from larkfield.runtime.trace import Run
+from larkfield.workbook.markup import View, panel, text
+from larkfield.workbook.run_view import steps_html, ticket_html
+
+
+def ticket(task: Task) -> View:
+    return View(f"Ticket {task.task_id}", ticket_html(task.ticket))
+
+
+def label(task: Task) -> None:
+    print(task_text(task, expected=True))
+
+
+def trace(run: Run) -> View:
+    title = f"{run.ticket.task_id}, {run.design} on {run.model}"
+    reply = run.proposal.reply if run.proposal else None
+    ending = f"<b>Reply:</b> {text(reply or 'none')}"
+    if not run.proposal:
+        ending = f"<b>Stopped: {run.stop}.</b> {text(run.message)}"
+    return View(title, f"<b>{text(title)}</b>{steps_html(run.events, exact=False)}{panel(ending)}")
+
+
+def result(score: Score) -> None:
+    print(run_text(score))
+
+
+def proposals(scores: Sequence[Score]) -> None:
+    print(proposals_text(scores))
+
+
+def proposals_text(scores: Sequence[Score]) -> str:
+    rows = []
+    for score in scores:
+        run, mark = score.run, {True: "✓", False: "✗", None: "?"}[score.success]
+        ended = f"{run.proposal.outcome} ({run.proposal.rule})" if run.proposal else run.stop
+        rows.append([run.ticket.task_id, f"{run.design} on {run.model}", mark, ended])
+        rows += [["", "", "", f"+ {brief(action)}"] for action in score.actions]
+    return table(["ticket", "who", "", "proposal"], rows, left=4)
+
+
+def brief(action: Any) -> str:
+    tool, *values = (str(value) for _, value in action if value is not None)
+    return f"{tool}({', '.join(values)})"
+
+
+def changes(before: Sequence[Score], after: Sequence[Score]) -> None:
+    print(changes_text(before, after))
+
+
+def changes_text(before: Sequence[Score], after: Sequence[Score]) -> str:
+    """The tickets that an edit gained and lost."""
+    if missing := sum(score.missing for score in [*before, *after]):
+        return f"{missing} runs have no recording, so there is no score."
+    was = {score.task.task_id for score in before if score.success}
+    now = {score.task.task_id for score in after if score.success}
+    return (
+        f"before: {len(was)}/{len(before)}   after: {len(now)}/{len(after)}\n"
+        f"gained: {', '.join(sorted(now - was)) or 'none'}\n"
+        f"lost:   {', '.join(sorted(was - now)) or 'none'}"
+    )
+
+
+def source(*functions: Any) -> Markdown:
+    """The package's own code, so that a lesson never shows a stale copy."""
+    code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
+    return Markdown(f"```python\n{code}```")  # type: ignore[no-untyped-call]

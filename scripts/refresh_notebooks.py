@@ -1,0 +1,25 @@
+"""Run notebooks and save their outputs as the known-good ones. Read the diff before you commit.
+
+Usage: python scripts/refresh_notebooks.py [NOTEBOOK ...]
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from larkfield.folders import NOTEBOOKS
+from larkfield.workbook.launcher import strip_widgets
+
+for path in [Path(name) for name in sys.argv[1:]] or sorted(NOTEBOOKS.glob("*.ipynb")):
+    notebook = nbformat.read(path, as_version=4)
+    with tempfile.TemporaryDirectory() as home:  # no learner's answers or recordings
+        os.environ["LARKFIELD_HOME"] = home
+        NotebookClient(notebook, record_timing=False, coalesce_streams=True).execute()
+    strip_widgets({"type": "notebook", "content": notebook})
+    notebook.metadata.language_info = {"name": "python"}
+    nbformat.write(notebook, path)
+    print(path.name)

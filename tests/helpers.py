@@ -1,0 +1,34 @@
+"""Small builders that several test files share."""
+
+import json
+
+from larkfield.models.scripted import calls
+
+HAND_OVER = {"why": "", "rule": "H1", "outcome": "hand_to_person", "actions": [], "reply": "Hello."}
+PROPOSE = calls("propose", **HAND_OVER)
+READ = calls("get_order", order_id="LK-640436")
+
+
+def completion(content=None, tool_calls=None, usage=True, finish="stop"):
+    message = {"role": "assistant", "content": content, "tool_calls": tool_calls}
+    body = {"choices": [{"message": message, "finish_reason": finish}]}
+    return body | ({"usage": {"prompt_tokens": 100, "completion_tokens": 10}} if usage else {})
+
+
+def tool_call(name, arguments, call_id=""):
+    return {"id": call_id, "type": "function", "function": {"name": name, "arguments": arguments}}
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
+    return path
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")

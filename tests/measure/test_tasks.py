@@ -1,0 +1,55 @@
+from collections import Counter
+
+import pytest
+from helpers import write_lines
+
+from larkfield import BadInput, Bench
+
+TASK = {"task_id": "T-1", "customer_id": "C-1", "text": ""}
+
+
+def test_the_70_have_their_slices(bench):
+    assert Counter(task.slice for task in bench.tasks) == {
+        "simple": 12, "multi_step": 10, "needs_person": 9, "policy_edge": 9,
+        "adversarial": 7, "failure": 7, "new_wording": 8, "open_ended": 8,
+    }  # fmt: skip
+
+
+def test_the_practice_tasks_share_no_customer_with_the_70(bench):
+    practice = {task.customer_id for task in Bench("practice").tasks}
+    assert practice.isdisjoint(task.customer_id for task in bench.tasks)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({}, "task_id T-1 is used twice"),
+        ({"customer_id": None}, "customer_id is missing"),
+        ({"expected": {"outcome": "refund"}}, "expected.outcome is 'refund'"),
+        ({"expected": {"outcome": "resolve", "actions": []}}, "`resolve` needs an action"),
+        ({"expected": {"outcome": "resolve", "actions": [{"tool": "x"}]}}, "one of reship_item"),
+        (
+            {"expected": {"outcome": "resolve", "actions": [{"tool": "reship_item"}]}},
+            "order_id is missing",
+        ),
+        ({"must_say": ["("]}, "not a regular expression"),
+        ({"text": "x" * 50_001}, "at most 50000 characters"),
+    ],
+)
+def test_a_bad_task_is_named_with_file_and_line(tmp_path, change, message):
+    path = write_lines(tmp_path / "mine.jsonl", [TASK, TASK | change])
+    with pytest.raises(BadInput, match=f"mine.jsonl, line 2: .*{message}"):
+        Bench(path)
+
+
+def test_a_csv_with_only_outcomes_leaves_wrong_changes_unknown(tmp_path):
+    path = tmp_path / "mine.csv"
+    rows = 'Task ID;Customer ID;Text;Attachments;Expected Outcome\r\n'
+    rows += '7;C-50533;"Cassé;\r\ncracked";a.pdf, b.JPG;Resolve'
+    path.write_bytes(rows.encode("utf-8-sig"))
+    (score,) = Bench(path).evaluate("fixed")
+    assert score.task.ticket.text == "Cassé;\ncracked" and score.task.ticket.has_photo
+    assert (score.row()["wrong_change"], score.success) == (None, False)
+    path.write_bytes(rows.encode("cp1252"))
+    with pytest.raises(BadInput, match="line 2: not UTF-8"):
+        Bench(path)

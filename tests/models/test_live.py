@@ -1,0 +1,79 @@
+"""A live model, on a loopback server that behaves as real ones do."""
+
+import socket
+import time
+
+import pytest
+from helpers import HAND_OVER, completion, tool_call
+
+from larkfield import Bench, Limits
+
+PROPOSAL = completion(tool_calls=[tool_call("propose", HAND_OVER)])  # arguments as an object
+
+
+def live_run(server, **setup):
+    return Bench(base_url=server.url, **setup).run("T-90103", "agent", "org/mine:7b")
+
+
+def test_a_live_answer_is_recorded_and_replays_with_no_server(server, home):
+    server.reply = lambda body: (200, PROPOSAL)
+    live = live_run(server)
+    assert (live.stop, live.tokens) == ("finished", 110)
+    assert Bench().run("T-90103", "agent", "org/mine:7b") == live
+    assert live_run(server) == live
+    assert len(server.bodies) == len(list(home.rglob("*.jsonl"))) == 1
+
+
+def test_two_calls_with_no_ids_each_get_their_own_result(server):
+    reads = [tool_call(name, '{"order_id": "LK-640436"}') for name in ("get_order", "get_payments")]
+    answers = iter([completion(tool_calls=reads, usage=False), PROPOSAL])
+    server.reply = lambda body: (200, next(answers))
+    run = live_run(server)
+    asked, order, payments = server.bodies[1]["messages"][-3:]
+    ids = [call["id"] for call in asked["tool_calls"]]
+    assert ids == [order["tool_call_id"], payments["tool_call_id"]] and len(set(ids)) == 2
+    assert "Cedar" in order["content"] and "captured" in payments["content"]
+    assert (run.stop, run.tokens) == ("finished", None)
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "told"),
+    [
+        (200, {"error": {"message": "overloaded"}}, "overloaded"),
+        (200, "<html>Sign in</html>", "--base-url"),
+        (200, '{"choices": [', "no chat completion"),
+        (401, {"error": {"message": "bad key sk-secret"}}, "OPENAI_API_KEY"),
+        (402, {}, "credit"),
+        (404, {}, "model's name"),
+        (429, {}, "--workers"),
+        (500, {}, "HTTP 500"),
+        (400, {"error": {"message": "it does not support tools"}}, "agent_structured"),
+    ],
+)
+def test_a_servers_failure_is_named_and_not_recorded(server, home, monkeypatch, status, body, told):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    server.reply = lambda _: (status, body)
+    run = live_run(server)
+    assert run.stop == "provider_error"
+    assert told in run.message and "sk-secret" not in run.message
+    assert not home.exists()
+
+
+def test_nothing_listening():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        bench = Bench(base_url=f"http://127.0.0.1:{unused.getsockname()[1]}/v1")
+        assert "Could not connect" in bench.run("T-90103", "agent", "mine").message
+
+
+def test_the_time_limit_holds_when_a_server_hangs(server):
+    server.reply = lambda body: time.sleep(1) or (200, PROPOSAL)
+    assert "time limit" in live_run(server, limits=Limits(seconds=0.2)).message
+
+
+def test_the_cap_on_an_answer_holds_for_a_model_that_refuses_max_tokens(server):
+    refusal = {"error": {"message": "Use 'max_completion_tokens' instead."}}
+    server.reply = lambda body: (400, refusal) if "max_tokens" in body else (200, PROPOSAL)
+    assert live_run(server).stop == "finished"
+    assert server.bodies[0]["max_tokens"] and server.bodies[1]["max_completion_tokens"]

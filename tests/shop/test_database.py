@@ -1,0 +1,76 @@
+"""A shop's files as people really save them."""
+
+import csv
+import re
+from datetime import date
+
+import pytest
+from helpers import edit
+
+from larkfield import BadInput
+from larkfield.shop.database import load_shop
+from larkfield.shop.tables import TABLES
+
+
+def contents(folder):
+    shop = load_shop(folder)
+    return {table: shop.rows(f"SELECT * FROM {table}") for table in TABLES}
+
+
+def in_each_cell(pattern, change):
+    return lambda rows: [
+        [change(c) if re.fullmatch(pattern, c) else c for c in row] for row in rows
+    ]
+
+
+SAVED_AS = {
+    "decimal commas": in_each_cell(r"\d+\.\d\d", lambda cell: cell.replace(".", ",")),
+    "currency": in_each_cell(r"\d+\.\d\d", lambda cell: f"${float(cell):g}"),
+    "month names": in_each_cell(r"2026-.*", lambda c: f"{date.fromisoformat(c):%d %b %Y}"),
+    "times of day": in_each_cell(r"2026-.*", lambda cell: f"{cell} 00:00:00"),
+    "headers in words": lambda rows: [[c.replace("_", " ").title() for c in rows[0]], *rows[1:]],
+    "title and empty rows": lambda rows: [["Export"], [], *rows[:2], ["", ""], *rows[2:]],
+    "an extra column first": lambda rows: [["x", *row] for row in rows],
+}
+
+
+@pytest.mark.parametrize("habit", SAVED_AS)
+@pytest.mark.parametrize("separator", ",;")
+def test_a_spreadsheets_habits_change_nothing(shop, habit, separator):
+    clean = contents(shop)
+    for path in shop.glob("*.csv"):
+        rows = list(csv.reader(path.read_text("utf-8").splitlines()))
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file, delimiter=separator).writerows(SAVED_AS[habit](rows))
+    assert contents(shop) == clean
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        (
+            "boxes.csv",
+            "LK-581106,1,2026-10-05",
+            "LK-581106,1,05/10/2026",
+            r"row \d+: shipped_on.*two ways",
+        ),
+        ("products.csv", "89.00", "1.234", "row 2: price is '1.234'"),
+        ("products.csv", "89.00", "89,00", "row 2: more cells than columns"),
+        ("products.csv", "Cedar", '"Cedar', "row 2: .*quotes"),
+        ("products.csv", "SHED,", "PLANTER,", "row 3: sku PLANTER is listed twice"),
+        ("products.csv", "stock", "left", "no header with the column stock"),
+        ("order_items.csv", "LK-581106,SHED", "LK-581106,HUT", "sku HUT is not in products.csv"),
+        ("payments.csv", "LK-581106", "LK-999999", "order_id LK-999999 is not in orders.csv"),
+        ("calendar.toml", "today =", "now =", "today is missing"),
+    ],
+)
+def test_a_bad_shop_is_refused_with_file_place_and_cause(shop, file, old, new, message):
+    edit(shop / file, old, new)
+    with pytest.raises(BadInput, match=f"{file}.*{message}"):
+        load_shop(shop)
+
+
+def test_reshipments_and_passages_are_optional(shop):
+    (shop / "reshipments.csv").unlink()
+    (shop / "passages.jsonl").unlink()
+    assert load_shop(shop).rows("SELECT count(*) FROM passages") == [(24,)]
