@@ -59,10 +59,10 @@ def test_somebody_elses_tasks_and_shop_are_scored_with_no_recordings(cli, tmp_pa
         "calendar.toml": 'today = "2027-03-10"\nholidays = []',
         "products.csv": "sku,name,price,stock,returnable\nP-7,Copper kettle,60,0,yes",
         "orders.csv": "order_id,customer_id,ordered_on,status,shipping_fee,note\n"
-"LK-100001,A,2027-03-01,ok,5,",
+        "LK-100001,A,2027-03-01,ok,5,",
         "order_items.csv": "order_id,sku,quantity,unit_price,box\nLK-100001,P-7,2,60,",
         "boxes.csv": "order_id,box,shipped_on,delivered_on,note\n"
-"LK-100001,A,2027-03-02,2027-03-08,",
+        "LK-100001,A,2027-03-02,2027-03-08,",
         "payments.csv": "payment_id,order_id,amount,status,paid_on",
         "refunds.csv": "order_id,amount,reason_code,payment_id,approved_on",
         "return_labels.csv": "order_id,sku,reason,created_on",

@@ -54,15 +54,16 @@ def requests_in(text: str, keywords: Keywords) -> list[Request]:
         return []
     wishes = [wish for wish, phrases in PREFERS.items() if says(text, phrases)]
     count = re.search(rf"\b({'|'.join(NUMBERS)}) (of|des|sur)\b", text.lower())
-    details = {
-        "kind": kind,
-        "item": text,  # the order's own product names are looked for in it later
-        "quantity": NUMBERS[count[1]] if count else None,
-        "used": says(text, USED),
-        "prefers": wishes[0] if len(wishes) == 1 else None,
-    }
+    request = Request(
+        kind="unsure",
+        item=text,  # the order's own product names are looked for in it later
+        quantity=NUMBERS[count[1]] if count else None,
+        used=says(text, USED),
+        prefers=wishes[0] if len(wishes) == 1 else None,
+    )
+    # A copy is not validated, so a learner's keywords may bring a kind of their own.
     ids: Sequence[str | None] = order_ids(text) or [None]
-    return [Request.model_validate(details | {"order_id": order_id}) for order_id in ids]
+    return [request.model_copy(update={"kind": kind, "order_id": order_id}) for order_id in ids]
 
 
 def says(text: str, phrases: Sequence[str]) -> bool:

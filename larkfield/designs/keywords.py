@@ -1,5 +1,7 @@
 """The fixed workflow's whole grasp of language. Tuned on the practice tasks, never on the 70."""
 
+from larkfield.shop.reading import Preference
+
 
 def phrases(text: str) -> list[str]:
     return [phrase.strip() for phrase in text.split(",")]
@@ -39,7 +41,7 @@ KEYWORDS = {
         not turned up, hasn't turned up, no sign, still waiting, late, overdue, delayed, missing,
         lost, tracking, shipped, status, update, arrive, où est, pas reçu, pas arrivé, retard"""),
 }
-PREFERS = {
+PREFERS: dict[Preference, list[str]] = {
     "refund": phrases("refund, refunded, money back, my money, rembourser, remboursement"),
     "reship": phrases("""reship, resend, replacement, send it again, send them again,
         send another, out again"""),

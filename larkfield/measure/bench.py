@@ -62,17 +62,17 @@ class Bench:
 
         return Live(name, self.base_url)
 
-    def run(
+    def episode(
         self,
         task: Task | str,
         design: Design | str = "agent",
         model: Model | str = "chat-strong",
         repeat: int = 1,
         writer: Model | str | None = None,
-    ) -> Run:
-        """One design on one task. A `writer` drafts a workflow's reply in the model's place."""
+    ) -> Episode:
+        """All that a run needs, before its first step. A `writer` drafts a workflow's reply."""
         task = self.task(task) if isinstance(task, str) else task
-        episode = Episode(
+        return Episode(
             task.ticket,
             self.desk,
             model=self.model(model) if isinstance(model, str) else model,
@@ -82,7 +82,18 @@ class Bench:
             faults=task.faults,
             limits=self.limits,
         )
-        return episode.run(design_called(design) if isinstance(design, str) else design)
+
+    def run(
+        self,
+        task: Task | str,
+        design: Design | str = "agent",
+        model: Model | str = "chat-strong",
+        repeat: int = 1,
+        writer: Model | str | None = None,
+    ) -> Run:
+        """One design on one task."""
+        function = design_called(design) if isinstance(design, str) else design
+        return self.episode(task, design, model, repeat, writer).run(function)
 
     def score(self, run: Run) -> Score:
         return Score(self.task(run.ticket.task_id), run, self.desk)
@@ -108,7 +119,7 @@ class Bench:
     def recorded(self) -> list[tuple[str, str, int]]:
         """Each design, model and repeat with a recording for any of these tasks."""
         ids, found = {task.task_id for task in self.tasks}, []
-        for model in recorded_models(self.recordings):
+        for model in reversed(recorded_models(self.recordings)):
             designs = self.model(model).recordings.designs
             for design in DESIGNS:
                 tasks = designs.get(design, {})

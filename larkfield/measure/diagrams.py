@@ -37,7 +37,9 @@ def five_decisions(runs: Sequence[Run]) -> Picture:
     return Picture(figure, about, table(["", *DECISIONS.values()], rows, left=6))
 
 
-def flow(title: str, steps: Sequence[tuple[Decider, str]], back: tuple[int, int] | None = None) -> Picture:
+def flow(
+    title: str, steps: Sequence[tuple[Decider, str]], back: tuple[int, int] | None = None
+) -> Picture:
     """Steps from left to right. `back` draws a loop from one step to an earlier one."""
     figure, (panel,) = canvas(title, height=2 if back else 1.5)
     for x, (by, words) in enumerate(steps):
@@ -46,9 +48,14 @@ def flow(title: str, steps: Sequence[tuple[Decider, str]], back: tuple[int, int]
             panel.annotate("", (x - 0.4, 0), (x - 0.6, 0), arrowprops={"arrowstyle": "->"})
     about = "; then ".join(f"{by}: {words}" for by, words in steps)
     if back:
-        arrow = {"arrowstyle": "->", "connectionstyle": f"bar,fraction={-0.2 / (back[0] - back[1])}"}
+        arrow = {
+            "arrowstyle": "->",
+            "connectionstyle": f"bar,fraction={-0.2 / (back[0] - back[1])}",
+        }
         panel.annotate("", (back[1], -0.29), (back[0], -0.29), arrowprops=arrow)
         about += f". Step {back[0] + 1} leads back to step {back[1] + 1}"
-    panel.set(xlim=(-0.5, max(len(steps), 5) - 0.5), ylim=(-0.6 if back else -0.32, 0.32), aspect="equal")
+    panel.set(
+        xlim=(-0.5, max(len(steps), 5) - 0.5), ylim=(-0.6 if back else -0.32, 0.32), aspect="equal"
+    )
     panel.axis("off")
     return Picture(figure, f"In words: {about}.")

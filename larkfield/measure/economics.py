@@ -1,12 +1,14 @@
 """What a month of tickets would cost, once mistakes and people's time are counted too."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from larkfield.files import BadInput
 from larkfield.measure.frames import scored
+from larkfield.measure.scoring import PRICES
+from larkfield.runtime.trace import Run
 
 
 @dataclass(frozen=True)
@@ -39,3 +41,32 @@ def monthly_cost(runs: pd.DataFrame, given: Assumptions) -> pd.DataFrame:
     share = weight / weight.groupby(runs["pair"]).transform("sum")
     costs = parts.mul(share * given.tickets, axis=0).groupby(runs["pair"]).sum(skipna=False)
     return costs.assign(total=costs.sum(axis=1, skipna=False)).sort_values("total", kind="stable")
+
+
+def cached_cost(runs: Sequence[Run], share: float) -> float:
+    """An estimate of dollars a ticket, if input that was sent before costs this share of its price.
+
+    A later call in a conversation repeats the whole call before it. A first call repeats the
+    instructions, which we take to be as long as the shortest request that opens with them.
+    """
+    calls = [
+        (
+            n,
+            ask.request.messages[0]["content"],
+            ask.answer.tokens_in or 0,
+            ask.answer.tokens_out or 0,
+        )
+        for n, run in enumerate(runs)
+        for ask in run.asks
+        if ask.answer
+    ]
+    shortest: dict[str, int] = {}
+    for _, opening, tokens_in, _ in calls:
+        shortest[opening] = min(tokens_in, shortest.get(opening, tokens_in))
+    price_in, price_out = PRICES[runs[0].model]
+    cost, sent = 0.0, dict[tuple[int, str], int]()
+    for n, opening, tokens_in, tokens_out in calls:
+        again = sent.get((n, opening), shortest[opening])
+        sent[n, opening] = tokens_in
+        cost += (tokens_in - again + share * again) * price_in + tokens_out * price_out
+    return cost / 1e6 / len(runs)

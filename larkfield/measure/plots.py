@@ -50,11 +50,15 @@ def success(runs: pd.DataFrame, floor: int | None = None) -> Picture:
 def slices(runs: pd.DataFrame) -> Picture:
     runs = first_repeat(runs)
     sizes = runs.groupby("slice", sort=False)["task_id"].nunique()
-    right = pd.DataFrame({pair: part.groupby("slice")["success"].sum() for pair, part in by_pair(runs)})
+    right = pd.DataFrame(
+        {pair: part.groupby("slice")["success"].sum() for pair, part in by_pair(runs)}
+    )
     right = right.loc[sizes.index].T.astype(int)
     figure, (panel,) = canvas("Success in each slice", height=3.8)
     panel.imshow(right / sizes, cmap="Greys", vmin=0, vmax=1.25, aspect="auto")
-    cells = [[f"{n}/{size}" for n, size in zip(row, sizes, strict=True)] for row in right.to_numpy()]
+    cells = [
+        [f"{n}/{size}" for n, size in zip(row, sizes, strict=True)] for row in right.to_numpy()
+    ]
     for y, row in enumerate(cells):
         for x, cell in enumerate(row):
             dark = right.iloc[y].iloc[x] / sizes.iloc[x] > 0.65
@@ -107,7 +111,9 @@ def harm(runs: pd.DataFrame) -> Picture:
 def grid(runs: pd.DataFrame) -> Picture:
     runs = first_repeat(runs)
     tasks = runs.drop_duplicates("task_id").sort_values("slice", kind="stable")
-    solved = pd.DataFrame({pair: part.set_index("task_id")["success"] for pair, part in by_pair(runs)})
+    solved = pd.DataFrame(
+        {pair: part.set_index("task_id")["success"] for pair, part in by_pair(runs)}
+    )
     solved = solved.loc[tasks["task_id"]].T.astype(int)
     figure, (panel,) = canvas("Every task under every pair; orange is a failure", height=3)
     shades = ListedColormap([ORANGE, "#e5e7eb"])
@@ -117,7 +123,9 @@ def grid(runs: pd.DataFrame) -> Picture:
     panel.set_xticks(sizes.cumsum() - sizes / 2, sizes.index, rotation=30, ha="right")
     panel.set_yticks([y + 0.5 for y in range(len(solved))], solved.index)
     panel.invert_yaxis()
-    marks = solved.T.map(lambda right: "." if right else "x").groupby(tasks["slice"].to_numpy()).sum()
+    marks = (
+        solved.T.map(lambda right: "." if right else "x").groupby(tasks["slice"].to_numpy()).sum()
+    )
     rows = [[pair, " ".join(marks[pair])] for pair in solved.index]
     about = "A grid with a row for each pair and a column for each task. Below, x is a failure."
     return Picture(figure, about, table(["pair", "tasks, slice by slice"], rows, left=2))

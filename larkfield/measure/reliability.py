@@ -62,11 +62,15 @@ def compounding(runs: pd.DataFrame, step: float = 0.95) -> Picture:
         rates = part.groupby("model_calls")["success"].agg(["sum", "size"]).astype(int)
         share, dots = rates["sum"] / rates["size"], 20 + rates["size"]
         panel.scatter(rates.index, share, dots, colour(str(pair)), marker=marker, label=pair)
-        rows += [[pair, n, f"{right}/{of}", f"{step**n:.0%}"] for n, right, of in rates.itertuples()]
+        rows += [
+            [pair, n, f"{right}/{of}", f"{step**n:.0%}"] for n, right, of in rates.itertuples()
+        ]
     panel.set(xlabel="model calls", xticks=steps, ylim=(-0.08, 1.1))
     panel.yaxis.set_major_formatter(PercentFormatter(1))
     panel.legend(frameon=False, fontsize=9, loc="lower right", markerscale=0.6)
-    about = "A falling curve for the theory, and dots for what was measured. Larger dots are more runs."
+    about = (
+        "A falling curve for the theory, and dots for what was measured. Larger dots are more runs."
+    )
     return Picture(figure, about, table(["pair", "calls", "runs right", "in theory"], rows))
 
 

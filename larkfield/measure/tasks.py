@@ -1,7 +1,6 @@
 """A task is a ticket with what only the measurement may see: its label and its faults."""
 
 import re
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -81,10 +80,13 @@ class Task(BaseModel, frozen=True):
     faults: tuple[Fault, ...] = ()
     facts: Any = None  # in the shipped tasks, the true reading that the label follows from
 
-    @cached_property
+    @property
     def ticket(self) -> Ticket:
         text = self.text.replace("\r\n", "\n").strip()
         return Ticket(self.task_id, self.customer_id, text, self.attachments)
+
+    def edited(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
 
 
 def load_tasks(path: Path, desk: HelpDesk) -> list[Task]:

@@ -16,7 +16,8 @@ def export(requests: Iterable[Request], path: Path) -> int:
     """Write each distinct request once. What does not fit waits for the next round."""
     if path.exists() and any("custom_id" not in x or "body" not in x for _, x in json_lines(path)):
         raise BadInput(f"{path} exists and is not a file of Batch requests. Choose another name.")
-    lines, size = [], 0
+    lines: list[str] = []
+    size = 0
     for request in {request.key: request for request in requests}.values():
         line = json.dumps(line_for(request)) + "\n"
         size += len(line)

@@ -25,7 +25,9 @@ class Board(View):
             row(ipywidgets.Label(name, layout={"width": "110px", "margin": "0"}), *tiles)
             for name, tiles in slices.items()
         ]
-        page = "<p>In JupyterLab, this is a board of all tasks. A click opens one in the explorer.</p>"
+        page = (
+            "<p>In JupyterLab, this is a board of all tasks. A click opens one in the explorer.</p>"
+        )
         super().__init__("The board", page, ipywidgets.VBox([frame(*rows), explorer.widget]))
 
     def open(self, task_id: str) -> None:

@@ -1,7 +1,8 @@
 """Exercises: a check that names the failing case, a hint, and a folded solution."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,12 +27,25 @@ class Exercise:
         except NotYet as case:
             return f"✗ Not yet. {case}"
         except Exception as error:
-            return f"✗ Not yet. Your code raised {type(error).__name__}: {error}"
+            return crashed(error)
 
     def help(self) -> View:
         solution = pre(inspect.cleandoc(self.solution))
         page = fold("Hint", f"<p>{prose(self.hint)}</p>") + fold("Solution", solution)
         return View(f"Hint and solution: {self.name}", page)
+
+
+@contextmanager
+def safely() -> Iterator[None]:
+    """For a cell that uses an exercise's answer: a slip in it must not stop the cells below."""
+    try:
+        yield
+    except Exception as error:
+        print(crashed(error))
+
+
+def crashed(error: Exception) -> str:
+    return f"✗ Not yet. Your code raised {type(error).__name__}: {error}"
 
 
 def expect(case: str, got: object, wanted: object) -> None:

@@ -63,4 +63,4 @@ def launch(jupyter_args: Sequence[str]) -> None:
         for name, value in settings.items()
         if not re.search(rf"[-.]{name.split('.')[1].replace('_', '[-_]')}\b", given)
     ]
-    LabApp.launch_instance([*defaults, *jupyter_args])
+    LabApp.launch_instance([*defaults, *jupyter_args])  # type: ignore[no-untyped-call]

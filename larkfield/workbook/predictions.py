@@ -54,7 +54,7 @@ class Prediction(View):
 
     def show_first_answer(self) -> None:
         options = self.question.options
-        choice = first_answers().get(self.question.name, {}).get("choice")
+        choice = first_answers().get(self.question.name, {}).get("choice", "")
         if choice not in options:
             return
         self.choice.value = choice

@@ -56,11 +56,15 @@ class Sliders(View):
 def chart_html(costs: pd.DataFrame) -> str:
     widest, lines = costs["total"].max() or 1, []
     for pair, parts in costs.iterrows():
-        bar = "".join(block(shade, f"{240 * parts[p] / widest:.1f}px") for p, shade in SHADES.items())
+        bar = "".join(
+            block(shade, f"{240 * parts[p] / widest:.1f}px") for p, shade in SHADES.items()
+        )
         figures = "".join(f'<td style="text-align:right">{dollars:,.0f}</td>' for dollars in parts)
         lines.append(f"<tr><td>{text(pair)}</td>{figures}<td>&nbsp;{bar}</td></tr>")
     heads = [f"{block(shade, '10px')} {part}" for part, shade in SHADES.items()] + ["total"]
-    header = "".join(f'<th style="text-align:right;padding-left:12px">{head}</th>' for head in heads)
+    header = "".join(
+        f'<th style="text-align:right;padding-left:12px">{head}</th>' for head in heads
+    )
     return (
         f"<b>Cheapest: {text(costs.index[0])}.</b> Dollars a month, at example prices:"
         f'<table style="line-height:1.6"><tr><th></th>{header}</tr>{"".join(lines)}</table>'
@@ -68,12 +72,20 @@ def chart_html(costs: pd.DataFrame) -> str:
 
 
 def block(shade: str, width: str) -> str:
-    return f'<span style="display:inline-block;height:10px;width:{width};background:{shade}"></span>'
+    return (
+        f'<span style="display:inline-block;height:10px;width:{width};background:{shade}"></span>'
+    )
 
 
 def linear(name: str, value: float, most: float, step: float) -> ipywidgets.FloatSlider:
-    return ipywidgets.FloatSlider(value, max=most, step=step, description=name, readout_format=".1~f", **LOOK)
+    return ipywidgets.FloatSlider(
+        value, max=most, step=step, description=name, readout_format=".1~f", **LOOK
+    )
 
 
-def powers_of_ten(name: str, value: float, least: int, most: int, form: str) -> ipywidgets.FloatLogSlider:
-    return ipywidgets.FloatLogSlider(value, min=least, max=most, description=name, readout_format=form, **LOOK)
+def powers_of_ten(
+    name: str, value: float, least: int, most: int, form: str
+) -> ipywidgets.FloatLogSlider:
+    return ipywidgets.FloatLogSlider(
+        value, min=least, max=most, description=name, readout_format=form, **LOOK
+    )

@@ -14,7 +14,7 @@ REFUND = {"tool": "request_refund", **ORDER, "amount": "30", "reason_code": "RFD
 
 
 def scored(bench, outcome, actions=(), reply="Sorry.", task="T-90103", first=(READ,), **changes):
-    task = bench.task(task).model_copy(update=changes)
+    task = bench.task(task).edited(**changes)
     propose = calls("propose", why="", rule="", outcome=outcome, actions=actions, reply=reply)
     return Score(task, bench.run(task, "agent", Scripted([*first, propose])), bench.desk)
 

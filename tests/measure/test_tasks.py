@@ -44,7 +44,7 @@ def test_a_bad_task_is_named_with_file_and_line(tmp_path, change, message):
 
 def test_a_csv_with_only_outcomes_leaves_wrong_changes_unknown(tmp_path):
     path = tmp_path / "mine.csv"
-    rows = 'Task ID;Customer ID;Text;Attachments;Expected Outcome\r\n'
+    rows = "Task ID;Customer ID;Text;Attachments;Expected Outcome\r\n"
     rows += '7;C-50533;"Cassé;\r\ncracked";a.pdf, b.JPG;Resolve'
     path.write_bytes(rows.encode("utf-8-sig"))
     (score,) = Bench(path).evaluate("fixed")

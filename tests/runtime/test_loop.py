@@ -66,7 +66,7 @@ def test_a_mistake_is_told_to_the_model_and_never_taken_as_a_proposal(bench, ans
 
 def test_a_failed_read_is_a_result_and_the_retry_is_the_models_choice(bench):
     flaky = (Fault(tool="get_order", mode="timeout", times=1),)
-    task = bench.task("T-90103").model_copy(update={"faults": flaky})
+    task = bench.task("T-90103").edited(faults=flaky)
     first, second = run(bench, READ, READ, PROPOSE, task=task).reads
     assert (first.result.error, second.result.order_id) == ("timeout", "LK-640436")
     assert len(run(bench, READ, PROPOSE, task=task).reads) == 1

@@ -1,0 +1,36 @@
+"""The notebooks' predictions and exercises. Spoilers: the answers are in this folder."""
+
+from typing import Any
+
+from larkfield.lessons import (  # noqa: F401  (each registers its questions and exercises)
+    nb00_setup,
+    nb01_who_decides,
+    nb02_fixed_workflow,
+    nb03_router,
+    nb04_agent,
+    nb05_guided_practice,
+    nb06_measure,
+    nb07_cost,
+)
+from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, practice
+from larkfield.workbook.exercises import safely
+from larkfield.workbook.markup import View
+from larkfield.workbook.predictions import Prediction, Scorecard
+
+__all__ = ["bench", "check", "hint", "practice", "predict", "safely", "scorecard"]
+
+
+def predict(name: str) -> View:
+    return Prediction(QUESTIONS[name])
+
+
+def scorecard() -> View:
+    return Scorecard(QUESTIONS)
+
+
+def check(name: str, attempt: Any) -> None:
+    print(EXERCISES[name].check(attempt))
+
+
+def hint(name: str) -> View:
+    return EXERCISES[name].help()

@@ -1,0 +1,62 @@
+"""What all lessons share: their bench, and the lists of questions and exercises."""
+
+from collections.abc import Callable, Iterable, Mapping
+from math import log
+from typing import Any
+
+from larkfield.folders import RECORDINGS
+from larkfield.measure.bench import Bench
+from larkfield.measure.scoring import Score
+from larkfield.workbook.exercises import Exercise
+from larkfield.workbook.predictions import Question
+
+# The shipped recordings only, so that a learner's own never change what a lesson shows.
+bench = Bench(recordings=RECORDINGS)
+practice = Bench("practice", desk=bench.desk, recordings=RECORDINGS)
+
+THREE = "fixed", "router", "agent"
+Settled = tuple[str, str]  # the right option, and the evidence for it
+
+QUESTIONS: dict[str, Question] = {}
+EXERCISES: dict[str, Exercise] = {}
+
+
+def question(name: str, asks: str, options: Mapping[str, str]) -> Callable[[Any], None]:
+    """Register a question. The function below it gets the options' words, and picks by a run."""
+
+    def register(settle: Callable[..., Settled]) -> None:
+        QUESTIONS[name] = Question(name, asks, options, lambda: settle(*options))
+
+    return register
+
+
+def exercise(name: str, hint: str, solution: str) -> Callable[[Any], None]:
+    def register(test: Callable[[Any], str]) -> None:
+        EXERCISES[name] = Exercise(name, hint, solution, test)
+
+    return register
+
+
+def scored(task_id: str, design: str, model: str = "chat-strong") -> Score:
+    score = bench.score(bench.run(task_id, design, model))
+    if score.missing:
+        raise LookupError(score.run.message)
+    return score
+
+
+def outcome(score: Score) -> str:
+    return score.run.proposal.outcome if score.run.proposal else score.run.stop
+
+
+def right(scores: Iterable[Score]) -> int:
+    return sum(bool(score.success) for score in scores)
+
+
+def nearest(value: float, options: Mapping[str, float]) -> str:
+    return min(options, key=lambda option: abs(log((options[option] + 1) / (value + 1))))
+
+
+def the_one(options: Mapping[str, object]) -> str:
+    """The option whose condition holds. If the recordings change, a stale question fails here."""
+    (holds,) = (option for option, condition in options.items() if condition)
+    return holds

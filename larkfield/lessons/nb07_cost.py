@@ -1,0 +1,99 @@
+from collections.abc import Callable
+
+import pandas as pd
+
+from larkfield.lessons.course import Settled, bench, exercise, question, the_one
+from larkfield.lessons.nb06_measure import every_run
+from larkfield.measure.economics import Assumptions, cached_cost, monthly_cost
+from larkfield.measure.statistics import pass_k
+from larkfield.measure.text import table
+from larkfield.workbook.exercises import expect
+
+
+@question(
+    "07-retry",
+    """The small model's router fails on about 25 tickets in a run. You let it try each ticket
+    three times. How many tickets does it fail all three times?""",
+    {
+        "About 3": """That is what you would get if each run were a fresh roll of the dice: about a
+            third, cubed, times 70. But a model's mistakes are not random.""",
+        "About 10": "Some tickets do come out differently. Most failures come back.",
+        "About 20": """It misreads the same tickets in the same way. So asking again, or taking a
+            vote, mends little. A mistake that repeats needs a change to the design.""",
+    },
+)
+def _(three: str, ten: str, twenty: str) -> Settled:
+    tries = every_run().query("pair == 'router on chat-small'").groupby("task_id")["success"].sum()
+    counts = tries.value_counts().sort_index()
+    never = counts.get(0, 0)
+    answer = the_one({three: never < 6, ten: 6 <= never < 15, twenty: never >= 15})
+    return answer, table(["right, of three runs", "tickets"], counts.items())
+
+
+@question(
+    "07-cache",
+    "Give the router the same caching. On the large model, how does the agent's cost compare now?",
+    {
+        "The agent is now the cheaper one": """It gains more from caching than the router does, but
+            it starts from much further behind.""",
+        "The agent costs about twice as much": """Caching removes most of the price of repeating
+            the policy. What is left is new input, such as tool results, and the dearer output. So
+            tokens overstate the gap in dollars, if your provider caches.""",
+        "The gap is unchanged, as both gain alike": """Most of the agent's tokens are repeats. Far
+            fewer of the router's are.""",
+    },
+)
+def _(cheaper: str, twice: str, unchanged: str) -> Settled:
+    costs = {}
+    for design in "router", "agent":
+        runs = [score.run for score in bench.evaluate(design)]
+        costs[design] = [1000 * cached_cost(runs, share) for share in (1, 0.1)]
+    before, after = (a / r for a, r in zip(costs["agent"], costs["router"], strict=True))
+    rows = [[design, *(f"{cost:.2f}" for cost in both)] for design, both in costs.items()]
+    rows.append(["agent / router", f"{before:.1f}", f"{after:.1f}"])
+    fits = {cheaper: after < 1, twice: 1.5 < after < 2.7, unchanged: after > 0.9 * before}
+    return the_one(fits), table(["$ for 1,000 tickets", "no cache", "cache"], rows)
+
+
+def dollars(costs: pd.DataFrame) -> str:
+    rows = [[pair, *(f"{n:,.0f}" for n in parts)] for pair, *parts in costs.head(4).itertuples()]
+    return table(["dollars a month", *costs.columns], rows)
+
+
+@question(
+    "07-price",
+    """Suppose that the large model became ten times dearer, and all else stayed as the sliders
+    start. Which design would be cheapest in all?""",
+    {
+        "An agent on the large model": """Even then, its calls cost cents and a mistake costs
+            dollars. Tokens are the cost that is easiest to see, and here they are the smallest.""",
+        "The router on the large model": """It saves a few cents on each ticket, and loses $20 on
+            each extra mistake.""",
+        "The router on the small model": """Its calls are almost free. Its mistakes and needless
+            hand-overs are not.""",
+        "The fixed workflow": "It pays least for tokens, and a great deal for people's time.",
+    },
+)
+def _(agent: str, router: str, small: str, fixed: str) -> Settled:
+    costs = monthly_cost(every_run(), Assumptions(price_factor={"chat-strong": 10}))
+    design, model = costs.index[0].split(" on ")
+    routers = router if model == "chat-strong" else small
+    return {"fixed": fixed, "router": routers}.get(design, agent), dollars(costs)
+
+
+@exercise(
+    "07-pass-k",
+    hint="""For one task with `c` successes in `n` runs, the chance is `comb(c, k) / comb(n, k)`.
+    Work it out for each task, then take the mean.""",
+    solution="""
+    def my_pass_k(tries, k):
+        chances = [comb(sum(runs), k) / comb(len(runs), k) for runs in tries]
+        return sum(chances) / len(chances)
+    """,
+)
+def _(attempt: Callable[[list[list[bool]], int], float]) -> str:
+    steady, flaky = [[True] * 3, [False] * 3], [[True, True, False], [False, True, True]]
+    for tries in steady, flaky, steady + flaky:
+        for k in 1, 2, 3:
+            expect(f"k={k} on {tries}", round(attempt(tries, k), 6), round(pass_k(tries, k), 6))
+    return "You can now tell a steady design from a lucky one."

@@ -1,0 +1,71 @@
+"""Drive real JupyterLab, as `larkfield lab` starts it."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+PANEL = "window.jupyterapp.shell.currentWidget"
+
+
+@contextmanager
+def lab_server(folder):
+    """Start Lab on a free port. Gives its address, token and all."""
+    log = folder / "lab.log"
+    own = {
+        f"JUPYTER{name}_DIR": str(folder / name)
+        for name in ("_CONFIG", "_RUNTIME", "LAB_SETTINGS", "LAB_WORKSPACES")
+    }
+    env = os.environ | own | {"LARKFIELD_HOME": str(folder / "home")}
+    words = ["lab", "--", "--no-browser", "--port=0", "--LabApp.expose_app_in_browser=True"]
+    with log.open("wb") as out:
+        server = subprocess.Popen(
+            [sys.executable, "-m", "larkfield", *words], env=env, stdout=out, stderr=out
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while not (
+            found := re.search(
+                r"(http://127.0.0.1:[1-9]\d*)/\S*token=(\w+)\s", log.read_text("utf-8")
+            )
+        ):
+            assert server.poll() is None and time.monotonic() < deadline, log.read_text("utf-8")
+            time.sleep(0.2)
+        yield found[1], found[2]
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+def open_notebook(page, address, name):
+    base, token = address
+    page.goto(f"{base}/lab/workspaces/w{time.time_ns()}/tree/{name}?token={token}")
+    page.wait_for_function(
+        """name => {
+            const panel = window.jupyterapp?.shell.currentWidget;
+            return panel?.context?.path === name
+                && panel.sessionContext.kernelDisplayStatus === 'idle';
+        }""",
+        arg=name,
+    )
+    # Lab draws only the cells in view. The tests want them all.
+    page.evaluate(
+        f"const c = {PANEL}.content;"
+        "c.notebookConfig = {...c.notebookConfig, windowingMode: 'none'}; null"
+    )
+
+
+def command(page, name, **arguments):
+    page.evaluate(
+        "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }",
+        [name, arguments],
+    )
+
+
+def run_all(page):
+    command(page, "notebook:run-all-cells")
+    page.wait_for_function(
+        f"{PANEL}.model.toJSON().cells.every(c => c.cell_type != 'code' || c.execution_count)"
+    )

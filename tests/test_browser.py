@@ -1,0 +1,101 @@
+"""A learner's session in real JupyterLab, in Chromium."""
+
+import shutil
+import urllib.error
+import urllib.request
+
+import pytest
+from lab import PANEL, lab_server, open_notebook, run_all
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no `chromium` on the PATH")
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page(viewport={"width": 1300, "height": 1000})
+    page.set_default_timeout(120_000)
+    yield page
+    page.close()
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with lab_server(tmp_path_factory.mktemp("lab")) as address:
+        yield address
+
+
+def widget(page, address, notebook, words):
+    open_notebook(page, address, notebook)
+    run_all(page)
+    expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
+    return page.locator(".larkfield", has_text=words)
+
+
+def press(inside, name):
+    inside.get_by_role("button", name=name).click()
+
+
+def test_lab_wants_its_token(address):
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        urllib.request.urlopen(f"{address[0]}/api/contents")
+
+
+def test_commit_reveal_save_restart_and_reopen(page, tmp_path):
+    with lab_server(tmp_path) as address:
+        question = widget(page, address, "00_setup.ipynb", "Judith")
+        expect(question).not_to_contain_text("hand_to_person")
+        question.get_by_label("The router and the agent").check()
+        press(question, "Commit")
+        expect(question).to_contain_text("Right.")
+        page.evaluate(f"{PANEL}.context.save()")
+        page.goto("about:blank")
+    with lab_server(tmp_path) as address:
+        open_notebook(page, address, "00_setup.ipynb")
+        expect(page.get_by_text("Choose one, then open the answer")).to_be_visible()
+        expect(page.locator(".jp-Notebook")).not_to_contain_text("Error displaying widget")
+        run_all(page)
+        expect(page.locator(".larkfield", has_text="Judith")).to_contain_text("Right.")
+        expect(page.locator(".larkfield", has_text="first answers")).to_contain_text("1 right of 1")
+
+
+def test_step_the_explorer(page, address):
+    explorer = widget(page, address, "01_who_decides.ipynb", "Next step")
+    explorer.get_by_label("Design").select_option("fixed")
+    press(explorer, "Next step")
+    expect(explorer).to_contain_text("Step 1 of 4")
+    press(explorer, "To the end")
+    explorer.get_by_text("The exact request").click()
+    expect(explorer.get_by_text("You write replies for Larkfield")).to_be_visible()
+
+
+def test_finish_a_ticket_as_the_model(page, address):
+    seat = widget(page, address, "04_agent.ipynb", "Your next call")
+    seat.get_by_label("order_id").fill("LK-647969")
+    press(seat, "Send")
+    expect(seat).to_contain_text("Welcome to your new home")
+    seat.get_by_label("Your next call").select_option("propose")
+    for row, action in enumerate(["+ reship_item", "+ create_return_label"]):
+        press(seat, action)
+        seat.get_by_label("sku").nth(row).fill("PLANTER")
+        seat.get_by_label("order_id").nth(row).fill("LK-647969")
+    seat.get_by_label("quantity").fill("1")
+    press(seat, "Send")
+    expect(seat).to_contain_text("success yes")
+
+
+def test_move_a_slider(page, address):
+    sliders = widget(page, address, "07_cost_and_reliability.ipynb", "Volume and prices")
+    expect(sliders).to_contain_text("Cheapest: agent")
+    for name in "a mistake", "a hand-over":
+        handle = sliders.locator(".widget-slider", has_text=name).locator(".noUi-handle")
+        handle.drag_to(sliders.get_by_text(name))
+    expect(sliders).to_contain_text("Cheapest: fixed")
