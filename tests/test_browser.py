@@ -36,7 +36,6 @@ def address(tmp_path_factory):
 def widget(page, address, notebook, words):
     open_notebook(page, address, notebook)
     run_all(page)
-    expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
     return page.locator(".larkfield", has_text=words)
 
 

@@ -30,7 +30,7 @@ MENDS = {"danger": ["nick"], "wrong_item": ["shorter"], "damaged": ["craked", "g
     "02-bench",
     "What does the fixed workflow do with Robin's ticket?",
     {
-        "It proposes a return label for the cushion": """That is the right result. But to find it,
+        "It proposes a return label for the cushion": """That is what Robin wants. But to find it,
             you must understand "the other thing", and keywords cannot.""",
         "It asks Robin which item is meant": """It would ask if it were in doubt. It is not: the
             ticket names exactly one product.""",

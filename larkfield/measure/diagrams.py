@@ -46,7 +46,7 @@ def flow(
         box(panel, x, 0, f"{by.upper()}\n{textwrap.fill(words, 16)}", by, 0.56)
         if x:
             panel.annotate("", (x - 0.4, 0), (x - 0.6, 0), arrowprops={"arrowstyle": "->"})
-    about = "; then ".join(f"{by}: {words}" for by, words in steps)
+    about = ", then ".join(f"{words} ({by})" for by, words in steps)
     if back:
         arrow = {
             "arrowstyle": "->",

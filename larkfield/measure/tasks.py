@@ -1,6 +1,7 @@
 """A task is a ticket with what only the measurement may see: its label and its faults."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -82,7 +83,8 @@ class Task(BaseModel, frozen=True):
 
     @property
     def ticket(self) -> Ticket:
-        text = self.text.replace("\r\n", "\n").strip()
+        # The same words must make the same request, however a system stores line ends and accents.
+        text = unicodedata.normalize("NFC", self.text).replace("\r\n", "\n").strip()
         return Ticket(self.task_id, self.customer_id, text, self.attachments)
 
     def edited(self, **changes: Any) -> Self:

@@ -1,8 +1,8 @@
 """Tasks and runs as plain text, for a terminal or a notebook's output."""
 
 import re
-import textwrap
 from collections.abc import Iterable, Sequence
+from textwrap import wrap
 from typing import Any
 
 from larkfield.measure.scoring import Score, cost_of
@@ -44,9 +44,9 @@ def fields(pairs: Iterable[tuple[str, object]], indent: int = 10) -> str:
     lines = []
     for name, value in pairs:
         paragraphs = printable(str(value)).split("\n")
-        wrapped = [line for part in paragraphs for line in textwrap.wrap(part, WIDTH - indent)]
-        lines.append(f"{name:<{indent}}" + f"\n{'':<{indent}}".join(wrapped))
-    return "\n".join(line.rstrip() for line in lines)
+        wrapped = [line for part in paragraphs for line in wrap(part, WIDTH - indent) or [""]]
+        lines += [f"{'' if n else name:<{indent}}{line}".rstrip() for n, line in enumerate(wrapped)]
+    return "\n".join(lines)
 
 
 def task_text(task: Task, expected: bool = False) -> str:
@@ -93,12 +93,16 @@ def steps(run: Run) -> list[Json]:
     ]
 
 
+def decides_text(event: Event) -> str:
+    return f"decides {' and '.join(DECISIONS[decision] for decision in event.decides)}"
+
+
 def trace_text(run: Run) -> str:
     """Each step, with who decided it."""
     lines = []
-    for number, step in enumerate(steps(run), 1):
-        decides = f"decides {', '.join(step['decides'])}\n" if step["decides"] else ""
-        lines.append((f"{number:>2} {step['by']}", decides + step["what"]))
+    for number, event in enumerate(run.events, 1):
+        decides = f"{decides_text(event)}\n" if event.decides else ""
+        lines.append((f"{number:>2} {event.by}", decides + event_text(event)))
     return fields([*lines, ("   stop", run.stop)])
 
 

@@ -38,8 +38,12 @@ class Reading(BaseModel, frozen=True, defer_build=True):
     requests: list[Request] = Field(max_length=6)
 
     def __str__(self) -> str:
-        def brief(request: Request) -> str:
-            details = request.model_dump(exclude={"kind"}, exclude_defaults=True)
-            return f"{request.kind}({', '.join(f'{k}={v!s:.40}' for k, v in details.items())})"
+        return f"{'; '.join(map(brief, self.requests)) or 'no request'} [language: {self.language}]"
 
-        return f"{'; '.join(map(brief, self.requests)) or 'no request'} [{self.language}]"
+
+def brief(request: Request) -> str:
+    details = request.model_dump(exclude={"kind"}, exclude_defaults=True)
+    if len(request.item or "") > 40:
+        details["item"] = "whichever the text names"
+    listed = ", ".join(f"{name}={value}" for name, value in details.items())
+    return f"{request.kind}({listed})" if listed else request.kind

@@ -13,7 +13,7 @@ from larkfield.workbook.markup import RIGHT, WRONG, View, fold, frame, panel, pr
 # A long option has to wrap, and ipywidgets gives each a fixed height.
 WRAP = """<style>.larkfield .widget-radio-box label {height: auto; line-height: 1.5; margin: 3px 0}
 .larkfield .widget-radio-box {overflow: visible; margin: 0}
-.larkfield .widget-radio-box input {margin: 3px 8px 0 0}</style>"""
+.larkfield .widget-radio-box input {margin: 1px 8px 0 0}</style>"""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,8 @@ class Prediction(View):
         )
         said = f"<b>✓ Right.</b> {prose(options[choice])}"
         if choice != self.answer:
-            said = f"<b>✗ Not this time.</b> {prose(options[choice])}<br><br>{self.the_answer()}"
+            said = f"<b>✗ Not this time.</b> You chose: <i>{text(choice)}.</i> "
+            said += f"{prose(options[choice])}<br><br>{self.the_answer()}"
         self.reveal.value = panel(
             said + pre(self.evidence), RIGHT if choice == self.answer else WRONG
         )

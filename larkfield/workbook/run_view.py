@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from larkfield.measure.scoring import Score
-from larkfield.measure.text import DECISIONS, event_text, run_text, task_text
+from larkfield.measure.text import DECISIONS, decides_text, event_text, run_text, task_text
 from larkfield.models.chat import Answer, Json, Request
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import result_text
@@ -26,13 +26,12 @@ def chips_html(events: Sequence[Event]) -> str:
 
 
 def steps_html(events: Sequence[Event], exact: bool = True) -> str:
-    return "".join(
-        panel(
-            f"{number}. {chip(event.by)} {text(event_text(event))}{behind(event) if exact else ''}",
-            LOOKS[event.by][0],
-        )
-        for number, event in enumerate(events, 1)
-    )
+    steps = []
+    for number, event in enumerate(events, 1):
+        decides = f"<i>{text(decides_text(event))}:</i> " if event.decides else ""
+        line = f"{number}. {chip(event.by)} {decides}{text(event_text(event))}"
+        steps.append(panel(line + (behind(event) if exact else ""), LOOKS[event.by][0]))
+    return "".join(steps)
 
 
 def behind(event: Event) -> str:

@@ -9,7 +9,7 @@ from IPython.display import Markdown
 
 from larkfield.measure.scoring import Score
 from larkfield.measure.tasks import Task
-from larkfield.measure.text import run_text, table, task_text
+from larkfield.measure.text import fields, run_text, table, task_text
 from larkfield.runtime.trace import Run
 from larkfield.workbook.markup import View, panel, text
 from larkfield.workbook.run_view import steps_html, ticket_html
@@ -30,6 +30,10 @@ def trace(run: Run) -> View:
     if not run.proposal:
         ending = f"<b>Stopped: {run.stop}.</b> {text(run.message)}"
     return View(title, f"<b>{text(title)}</b>{steps_html(run.events, exact=False)}{panel(ending)}")
+
+
+def words(heading: str, long_text: str) -> None:
+    print(heading, fields([("", long_text)], indent=4), sep="\n")
 
 
 def result(score: Score) -> None:
@@ -75,4 +79,5 @@ def changes_text(before: Sequence[Score], after: Sequence[Score]) -> str:
 def source(*functions: Any) -> Markdown:
     """The package's own code, so that a lesson never shows a stale copy."""
     code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
-    return Markdown(f"```python\n{code}```")  # type: ignore[no-untyped-call]
+    block = f'<div style="font-size:12px">\n\n```python\n{code}```\n\n</div>'
+    return Markdown(block)  # type: ignore[no-untyped-call]
