@@ -37,5 +37,5 @@ def amount_in(cell: str) -> Decimal:
     return Decimal(f"{dollars}.{cents:0<2}")
 
 
-Day = Annotated[date, BeforeValidator(day_in)]
+Day = Annotated[date, Field(ge=date(1970, 1, 1), lt=date(2200, 1, 1)), BeforeValidator(day_in)]
 Amount = Annotated[Decimal, Field(max_digits=12), BeforeValidator(amount_in)]

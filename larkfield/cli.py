@@ -77,6 +77,7 @@ def parser() -> Parser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         args = parser().parse_args(argv)
         if args.base_url is not None and not args.model:

@@ -38,13 +38,16 @@ def read_by_keywords(text: str, keywords: Keywords = KEYWORDS) -> Reading:
 
 def by_order(text: str) -> list[str]:
     """Cut a ticket at each sentence that brings up a further order."""
-    parts = [""]
+    parts: list[list[str]] = [[]]
+    so_far: set[str] = set()
     for sentence in re.split(r"(?<=[.!?\n])\s", text):
-        so_far = order_ids(parts[-1])
-        if so_far and set(order_ids(sentence)) - set(so_far):
-            parts.append("")
-        parts[-1] += f" {sentence}"
-    return [part.strip() for part in parts]
+        named = set(order_ids(sentence))
+        if so_far and named - so_far:
+            parts.append([])
+            so_far = set()
+        parts[-1].append(sentence)
+        so_far |= named
+    return [" ".join(part).strip() for part in parts]
 
 
 def requests_in(text: str, keywords: Keywords) -> list[Request]:

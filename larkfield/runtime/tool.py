@@ -42,14 +42,14 @@ class Tool:
 def tool(function: Callable[..., Any], **given: Any) -> Tool:
     """Make a tool. A model chooses every argument but `ticket` and those given here."""
     parameters = inspect.signature(function, eval_str=True).parameters
-    fields: Json = {
-        name: (
-            parameter.annotation,
-            ... if parameter.default is parameter.empty else parameter.default,
-        )
-        for name, parameter in parameters.items()
-        if name != "ticket" and name not in given
-    }
+    fields: Json = {}
+    for name, parameter in parameters.items():
+        if name == "ticket" or name in given:
+            continue
+        if parameter.annotation is parameter.empty:
+            raise TypeError(f"the tool {function.__name__} needs a type on `{name}`.")
+        required = parameter.default is parameter.empty
+        fields[name] = parameter.annotation, ... if required else parameter.default
     return Tool(
         name=function.__name__,
         description=" ".join((function.__doc__ or "").split()),

@@ -54,6 +54,7 @@ def test_a_spreadsheets_habits_change_nothing(shop, habit, separator):
             "LK-581106,1,05/10/2026",
             r"row \d+: shipped_on.*two ways",
         ),
+        ("boxes.csv", "2026-10-05", "9999-12-31", "less than 2200"),
         ("products.csv", "89.00", "1.234", "row 2: price is '1.234'"),
         ("products.csv", "89.00", "89,00", "row 2: more cells than columns"),
         ("products.csv", "Cedar", '"Cedar', "row 2: .*quotes"),
