@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from larkfield.desk.approval import NotAllowed
+from larkfield.desk.desk import Desk
 from larkfield.files import BadInput
 from larkfield.measure.bench import Bench
 from larkfield.models.chat import Model
@@ -9,7 +11,7 @@ from larkfield.runtime.episode import Design, Limits
 from larkfield.runtime.proposal import Proposal
 from larkfield.runtime.trace import Run
 
-__all__ = ["BadInput", "Bench", "Limits", "Proposal", "Run", "run"]
+__all__ = ["BadInput", "Bench", "Desk", "Limits", "NotAllowed", "Proposal", "Run", "run"]
 
 
 def run(

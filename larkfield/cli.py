@@ -55,6 +55,7 @@ def parser() -> Parser:
         return made
 
     verb(verbs, "lab", commands.lab).add_argument("jupyter", nargs="*", metavar="-- JUPYTER_ARGS")
+    verb(verbs, "reset", commands.reset).add_argument("--shop", type=Path, metavar="DIR")
     verb(verbs, "tasks", commands.tasks, data).add_argument("--slice", help="only this slice")
     show = verb(verbs, "show", commands.show, data)
     show.add_argument("id", metavar="ID")

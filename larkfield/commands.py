@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from larkfield.files import BadInput
+from larkfield.folders import home
 from larkfield.measure import summary, tables, text
 from larkfield.measure.bench import Bench
 from larkfield.measure.scoring import Score
@@ -28,6 +29,14 @@ def lab(args: Namespace) -> None:
     from larkfield.workbook.launcher import launch
 
     launch(args.jupyter)
+
+
+def reset(args: Namespace) -> None:
+    """Start the desk afresh, with a new practice copy of the shop."""
+    from larkfield.desk import desk
+
+    folder = desk.reset(home(), args.shop).folder
+    print(f"The practice shop in {folder} is fresh. Your notebooks and recordings are untouched.")
 
 
 def tasks(args: Namespace) -> None:

@@ -2,6 +2,7 @@
 
 import json
 
+from larkfield import Proposal
 from larkfield.models.scripted import calls
 
 HAND_OVER = {"why": "", "rule": "H1", "outcome": "hand_to_person", "actions": [], "reply": "Hello."}
@@ -32,3 +33,8 @@ def edit(path, old, new):
     text = path.read_text("utf-8")
     assert old in text
     path.write_text(text.replace(old, new), "utf-8")
+
+
+def proposing(bench, task, *actions):
+    """A run that proposes just these actions."""
+    return bench.run(task, lambda ticket, episode: Proposal("resolve", "W5", "A test.", actions))

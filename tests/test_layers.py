@@ -4,7 +4,7 @@ import ast
 
 from larkfield.folders import PACKAGE
 
-LAYERS = ["lessons", "workbook", "measure", "designs", "shop", "runtime", "models"]
+LAYERS = ["lessons", "workbook", "measure", "desk", "designs", "shop", "runtime", "models"]
 HOMES = {"ipywidgets": "workbook", "matplotlib": "measure", "openai": "models"}
 
 

@@ -1,7 +1,8 @@
 """The agent: a model has the policy and the tools, and makes all five decisions."""
 
 from larkfield.designs.prompt import opening
-from larkfield.runtime.dialects import JsonSteps, ToolCalls
+from larkfield.models.chat import Json
+from larkfield.runtime.dialects import Dialect, JsonSteps, ToolCalls
 from larkfield.runtime.episode import Episode
 from larkfield.runtime.loop import loop
 from larkfield.runtime.proposal import Proposal
@@ -10,16 +11,13 @@ from larkfield.runtime.ticket import Ticket
 
 def agent(ticket: Ticket, episode: Episode) -> Proposal:
     messages = opening("agent", episode, policy=episode.desk.policy)
-    return loop(messages, episode, ToolCalls())
+    return until_it_proposes(messages, episode, ToolCalls())
 
 
 def agent_structured(ticket: Ticket, episode: Episode) -> Proposal:
     """The same loop, for a model that cannot call tools. The prompt has to describe them."""
     desk = episode.desk
-    tools = "\n".join(
-        f"- {tool.name}({', '.join(tool.arguments.model_fields)}): {tool.description}"
-        for tool in desk.agent_tools
-    )
+    tools = "\n".join(f"- {tool}" for tool in desk.agent_tools)
     actions = "\n".join(
         f"- {action.model_fields['tool'].default}: {', '.join(list(action.model_fields)[1:])}"
         for action in desk.actions
@@ -27,4 +25,10 @@ def agent_structured(ticket: Ticket, episode: Episode) -> Proposal:
     messages = opening(
         "agent_structured", episode, policy=desk.policy, tools=tools, actions=actions
     )
-    return loop(messages, episode, JsonSteps())
+    return until_it_proposes(messages, episode, JsonSteps())
+
+
+def until_it_proposes(messages: list[Json], episode: Episode, dialect: Dialect) -> Proposal:
+    proposal: Proposal = loop(messages, episode.desk.agent_tools, episode, dialect)
+    episode.note(proposal, "proposal", "reply", by="model")
+    return proposal

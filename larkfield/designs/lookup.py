@@ -15,6 +15,7 @@ from larkfield.shop.verdicts import HAND_OVERS, ask, person
 ABOUT_AN_ITEM = {"damaged": "W5", "wrong_item": "W5", "change_of_mind": "W6"}
 RULE_OF = ABOUT_AN_ITEM | {"where_is_order": "W1", "charged_twice": "W7", "refund_status": "W8"}
 NAMES_NOTHING = {"and", "for", "garden", "the", "with"}
+WHICH_ORDER = "We cannot tell which order is meant. We need its order id."
 
 
 class Settled(Exception):
@@ -22,6 +23,10 @@ class Settled(Exception):
 
     def __init__(self, verdict: Proposal) -> None:
         self.verdict = verdict
+
+
+class Unclear(Proposal):
+    """A question to the customer that a closer look at the records might also answer."""
 
 
 def facts_for(request: Request, episode: Episode) -> Facts:
@@ -36,8 +41,9 @@ def facts_for(request: Request, episode: Episode) -> Facts:
 def find_order(request: Request, episode: Episode) -> str:
     """With no id: the one order of this customer's that fits. Never pick among several."""
     orders = read(episode, "get_customer_orders")
-    if isinstance(orders, Failure):
-        orders = []
+    rule = RULE_OF.get(request.kind, request.kind)
+    if isinstance(orders, Failure) or not orders:
+        raise Settled(ask(rule, WHICH_ORDER))
     skus = named(request.item, (line for order in orders for line in order.items))
     if skus or (request.item and request.kind in ABOUT_AN_ITEM):
         orders = [order for order in orders if any(line.sku in skus for line in order.items)]
@@ -46,8 +52,7 @@ def find_order(request: Request, episode: Episode) -> str:
         ids = [order_id for order_id in ids if could_be(request, order_id, episode)]
     episode.note(f"orders that fit: {', '.join(ids) or 'none'}", "record")
     if len(ids) != 1:
-        why = "We cannot tell which order is meant. We need its order id."
-        raise Settled(ask(RULE_OF.get(request.kind, request.kind), why))
+        raise Settled(Unclear("ask_customer", rule, WHICH_ORDER))
     return ids[0]
 
 
@@ -68,13 +73,15 @@ def find_item(request: Request, order: Order) -> str:
         raise Settled(person("outside", f"That part of order {order.order_id} is not delivered."))
     if len(came) > 1:
         why = f"We need to know which item of order {order.order_id} is meant."
-        raise Settled(ask(RULE_OF[request.kind], why))
+        raise Settled(Unclear("ask_customer", RULE_OF[request.kind], why))
     return came.pop()
 
 
 def named(words: str | None, items: Iterable[Item | Line]) -> set[str]:
     """The SKUs of the items whose names share most with these words."""
-    said = stems(words or "")
+    said, items = stems(words or ""), list(items)
+    if exact := {item.sku for item in items if item.sku == words}:
+        return exact
     shared = {item.sku: len(said & stems(f"{item.name} {item.sku}")) for item in items}
     most = max(shared.values(), default=0)
     return {sku for sku, count in shared.items() if count == most > 0}
@@ -101,6 +108,12 @@ def read(episode: Episode, tool: str, **arguments: str) -> Any:
         if results and (len(results) > 1 or not is_outage(results[0])):
             return results[-1]
         episode.read(tool, **arguments)
+
+
+def service_down(episode: Episode) -> bool:
+    """Has any read failed on its last try?"""
+    last = {(read.tool, str(read.arguments)): read.result for read in episode.reads}
+    return any(map(is_outage, last.values()))
 
 
 def is_outage(result: object) -> bool:

@@ -9,8 +9,8 @@ from larkfield.runtime.episode import Episode
 
 PROMPTS = Path(__file__).with_name("prompts")
 
-# Worked examples help a small model, and only cost a large one tokens. Add your own model here.
-SHOWN_EXAMPLES = {"chat-small", "smollm2:1.7b"}
+# These get worked examples, which would only cost a large model tokens. Add your own model here.
+SMALL_MODELS = {"chat-small", "smollm2:1.7b"}
 
 
 @cache
@@ -20,5 +20,5 @@ def prompt(name: str) -> str:
 
 def opening(name: str, episode: Episode, **parts: str) -> list[Json]:
     """Instructions, any worked examples, then the ticket. What varies comes last, for caching."""
-    examples = episode.desk.examples.get(name, []) if episode.model.name in SHOWN_EXAMPLES else []
+    examples = episode.desk.examples.get(name, []) if episode.model.name in SMALL_MODELS else []
     return [system(prompt(name).format(**parts)), *examples, user(str(episode.ticket))]

@@ -16,21 +16,22 @@ from larkfield.shop.verdicts import HAND_OVERS, combine, person
 def follow(
     reading: Reading, ticket: Ticket, episode: Episode, rules: Mapping[str, Rule] = RULES
 ) -> Proposal:
-    proposal = decide(reading, ticket, episode, rules)
+    proposal = combine(verdicts_on(reading, ticket, episode, rules))
     episode.note(proposal, "proposal")
     return replace(proposal, reply=draft_reply(proposal, reading.language, episode))
 
 
-def decide(
+def verdicts_on(
     reading: Reading, ticket: Ticket, episode: Episode, rules: Mapping[str, Rule] = RULES
-) -> Proposal:
+) -> list[Proposal]:
+    """A verdict on each request. A reason to hand over comes first, and then nothing is read."""
     kinds: list[str] = [request.kind for request in reading.requests] or ["unsure"]
     if reading.language == "other" or not ticket.text.strip():
         kinds.append("unreadable")
     for kind, (rule, why) in HAND_OVERS.items():
         if kind in kinds:
-            return person(rule, why)
-    return combine([judge(request, episode, rules) for request in reading.requests])
+            return [person(rule, why)]
+    return [judge(request, episode, rules) for request in reading.requests]
 
 
 def judge(request: Request, episode: Episode, rules: Mapping[str, Rule]) -> Proposal:

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from larkfield.lessons.course import Settled, bench, exercise, question, the_one
+from larkfield.lessons.course import THREE, Settled, bench, exercise, nearest, question, the_one
 from larkfield.measure import frames
 from larkfield.measure.text import table
 from larkfield.workbook.exercises import expect
@@ -12,7 +12,7 @@ from larkfield.workbook.exercises import expect
 
 @cache
 def every_run() -> pd.DataFrame:
-    return frames.results(bench)
+    return frames.results(bench, [*THREE, "agent_structured"])
 
 
 def solved(model: str) -> dict[str, int]:
@@ -71,23 +71,21 @@ def duel(runs: pd.DataFrame, one: str, other: str) -> tuple[int, int, float, str
 
 @question(
     "06-close",
-    """On the small model, the router and the fixed workflow have close totals. On how many tickets
+    """On the small model, the router and the fixed workflow differ by one in total. On how many tickets
     is one of them right and the other wrong?""",
     {
-        "Twenty or more, split about evenly": """Close totals hide different mistakes. Each design
-            solves many tickets that the other fails, and a split so even could well be chance.
-            These 70 tasks do not say which of the two is better.""",
-        "Five or fewer: they fail on the same tickets": """They share the code after the reading.
-            But keywords and a small model misread different tickets.""",
-        "Twenty or more, nearly all won by the router": """Then the totals would be far apart. Their
-            gap is the difference between the two counts.""",
+        "About ten, split evenly": """Close totals hide different mistakes. Each design solves a
+            few tickets that the other fails, and a split so even could well be chance. These 70
+            tasks do not say which of the two is better.""",
+        "Just one, since the totals differ by one": """The totals give only the difference between
+            two counts. Keywords and a small model misread some different tickets.""",
+        "About thirty, split evenly": """That would be so if their mistakes were unrelated. But the
+            tickets that are hard for keywords are mostly hard for a small model too.""",
     },
 )
-def _(even: str, few: str, router: str) -> Settled:
-    a, b, p, evidence = duel(every_run(), "router on chat-small", "fixed on chat-small")
-    return the_one(
-        {even: a + b >= 20 and p > 0.05, few: a + b <= 5, router: a > b and p <= 0.05}
-    ), evidence
+def _(ten: str, one: str, thirty: str) -> Settled:
+    a, b, _p, evidence = duel(every_run(), "router on chat-small", "fixed on chat-small")
+    return nearest(a + b, {ten: 10, one: 1, thirty: 30}), evidence
 
 
 @question(

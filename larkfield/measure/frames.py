@@ -1,6 +1,6 @@
 """The measurement as one tidy DataFrame, with a row for each run."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import pandas as pd
 
@@ -23,9 +23,10 @@ def frame(scores: Iterable[Score]) -> pd.DataFrame:
     return runs
 
 
-def results(bench: Bench) -> pd.DataFrame:
-    """Every recorded design, model and repeat, on every task."""
-    return frame(score for recorded in bench.recorded() for score in bench.evaluate(*recorded))
+def results(bench: Bench, designs: Collection[str] | None = None) -> pd.DataFrame:
+    """Every recorded model and repeat of these designs, or of all, on every task."""
+    chosen = [found for found in bench.recorded() if designs is None or found[0] in designs]
+    return frame(score for recorded in chosen for score in bench.evaluate(*recorded))
 
 
 def scored(runs: pd.DataFrame) -> pd.DataFrame:

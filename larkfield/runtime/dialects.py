@@ -1,22 +1,23 @@
 """Two ways for a model to name its next step: tool calls, or one JSON object an answer."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from pydantic import BaseModel
 from pydantic_core import from_json
 
 from larkfield.models.chat import Answer, Call, Json, as_text, assistant, user
-from larkfield.runtime.help_desk import HelpDesk
-from larkfield.runtime.schema import Mistake, object_of, parse, response_format, schema_of
+from larkfield.runtime.schema import ANY_JSON, object_of, parse, response_format, schema_of
+from larkfield.runtime.tool import Tool
 
 
 class Dialect(Protocol):
-    def offer(self, desk: HelpDesk) -> Json:
+    def offer(self, tools: Sequence[Tool]) -> Json:
         """How a request tells the model which steps there are."""
 
     def calls_in(self, answer: Answer, turn: int) -> list[Call]:
-        """The steps that an answer asks for. Raises a Mistake if there is none."""
+        """The steps that an answer asks for. Raises a Mistake if it cannot be read."""
 
     def turn(self, answer: Answer, calls: list[Call], results: list[str]) -> list[Json]:
         """The messages that add these steps and their results to the conversation."""
@@ -25,12 +26,10 @@ class Dialect(Protocol):
 class ToolCalls:
     """The API's own tool calling."""
 
-    def offer(self, desk: HelpDesk) -> Json:
-        return {"tools": [tool.schema for tool in desk.agent_tools]}
+    def offer(self, tools: Sequence[Tool]) -> Json:
+        return {"tools": [tool.schema for tool in tools]}
 
     def calls_in(self, answer: Answer, turn: int) -> list[Call]:
-        if not answer.calls:
-            raise Mistake("Answer with a tool call. To finish, call `propose`.")
         ids = {call.id for call in answer.calls} - {""}
         if len(ids) == len(answer.calls):
             return list(answer.calls)
@@ -63,13 +62,18 @@ class NextStep(BaseModel, defer_build=True):
     step: Step
 
 
+@dataclass(frozen=True)
 class JsonSteps:
     """For a model with no tool calling: the server holds each answer to a JSON schema."""
 
-    def offer(self, desk: HelpDesk) -> Json:
+    with_schema: bool = True  # without it, the prompt must show the form
+
+    def offer(self, tools: Sequence[Tool]) -> Json:
+        if not self.with_schema:
+            return {"response_format": ANY_JSON}
         steps = [
             object_of(tool={"type": "string", "enum": [t.name]}, arguments=schema_of(t.arguments))
-            for t in desk.agent_tools
+            for t in tools
         ]
         return {"response_format": response_format("NextStep", object_of(step={"anyOf": steps}))}
 

@@ -18,7 +18,7 @@ from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.proposal import Proposal
 from larkfield.runtime.schema import Mistake, Shape, parse, response_format, schema_of
 from larkfield.runtime.ticket import Ticket
-from larkfield.runtime.tool import Fault, outage
+from larkfield.runtime.tool import OUTAGES, Failure, Fault, fault_at
 from larkfield.runtime.trace import (
     Asked,
     Decided,
@@ -63,6 +63,10 @@ class Episode:
     limits: Limits = field(default_factory=Limits)
     events: list[Event] = field(default_factory=list)
 
+    @property
+    def reads(self) -> list[Read]:
+        return [event for event in self.events if isinstance(event, Read)]
+
     def run(self, design: Design) -> Run:
         who = self.ticket, self.design, self.model.name, self.repeat
         try:
@@ -71,7 +75,7 @@ class Episode:
             return Run(*who, tuple(self.events), stopped.stop, message=str(stopped))
         if not isinstance(proposal, Proposal):
             raise TypeError(f"{self.design} must return a Proposal, not {proposal!r}.")
-        return Run(*who, tuple(self.events), "finished", proposal)
+        return Run(*who, tuple(self.events), "finished", proposal, faults=self.faults)
 
     def ask(
         self,
@@ -98,9 +102,9 @@ class Episode:
 
     def ask_for(self, shape: type[Shape], messages: list[Json], **options: Any) -> Shape:
         """Ask for one JSON object of this shape, until the model gives one or a limit ends it."""
-        wanted = response_format(shape.__name__, schema_of(shape))
+        options = {"response_format": response_format(shape.__name__, schema_of(shape))} | options
         while True:
-            answer = self.ask(messages, response_format=wanted, **options)
+            answer = self.ask(messages, **options)
             try:
                 return parse(shape, whole(answer).content or "")
             except Mistake as mistake:
@@ -126,16 +130,16 @@ class Episode:
         )
 
     def use(self, name: str, arguments: Json, by: Decider, decides: tuple[Decision, ...]) -> Any:
-        earlier_calls = sum(isinstance(event, Read) and event.tool == name for event in self.events)
-        failure = outage(self.faults, name, earlier_calls)
+        earlier_calls = sum(read.tool == name for read in self.reads)
+        mode = fault_at(self.faults, name, earlier_calls) or ""
+        failure = Failure(mode, OUTAGES[mode]) if mode in OUTAGES else None
         result = failure or self.desk.reads[name].run(self.ticket, arguments)
         self.events.append(Read(name, arguments, result, by=by, decides=decides))
         return result
 
     def earlier(self, name: str, arguments: Json) -> list[Read]:
         """The times that this very call was made before."""
-        reads = (event for event in self.events if isinstance(event, Read))
-        return [read for read in reads if read.tool == name and read.arguments == arguments]
+        return [read for read in self.reads if read.tool == name and read.arguments == arguments]
 
     def note(self, what: object, *decides: Decision, by: Decider = "code") -> None:
         self.events.append(Decided(str(what), by=by, decides=decides))

@@ -13,6 +13,8 @@ from larkfield.models.chat import Json
 Shape = TypeVar("Shape", bound=BaseModel)
 
 KEPT = ("type", "enum", "description", "minimum", "maximum", "minItems", "maxItems")
+# A schema costs tokens in every call. This asks only for JSON, and leaves the checking to us.
+ANY_JSON = {"type": "json_object"}
 
 
 class Mistake(Exception):

@@ -30,6 +30,10 @@ class Tool:
     function: Callable[..., Any]
     takes_ticket: bool = False
 
+    def __str__(self) -> str:
+        """The tool as a prompt describes it."""
+        return f"{self.name}({', '.join(self.arguments.model_fields)}): {self.description}"
+
     @cached_property
     def schema(self) -> Json:
         about = {"name": self.name, "description": self.description}
@@ -79,11 +83,11 @@ OUTAGES = {
 }
 
 
-def outage(faults: tuple[Fault, ...], name: str, earlier_calls: int) -> Failure | None:
-    """The failure that this call meets, if any. A tool's faults come one after another."""
+def fault_at(faults: tuple[Fault, ...], name: str, earlier_calls: int) -> str | None:
+    """The mode of the fault that this call meets, if any. A tool's faults come in turn."""
     for fault in faults:
-        if fault.tool == name and fault.mode in OUTAGES:
+        if fault.tool == name:
             if fault.times is None or earlier_calls < fault.times:
-                return Failure(fault.mode, OUTAGES[fault.mode])
+                return fault.mode
             earlier_calls -= fault.times
     return None

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 from larkfield.models.chat import Answer, Json, Request
 from larkfield.runtime.proposal import Proposal
 from larkfield.runtime.ticket import Ticket
+from larkfield.runtime.tool import Fault
 
 Decider = Literal["code", "model"]
 Decision = Literal["request", "record", "facts", "proposal", "reply"]
@@ -83,6 +84,7 @@ class Run:
     stop: Stop
     proposal: Proposal | None = None  # only a finished run has one
     message: str = ""  # why it stopped
+    faults: tuple[Fault, ...] = ()  # the task's; those for writes wait for the desk
 
     def __repr__(self) -> str:
         return (

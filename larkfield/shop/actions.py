@@ -1,5 +1,6 @@
 """The three changes that a design may propose."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Annotated, Literal
 
@@ -39,6 +40,18 @@ class Refund(Action):
 
 
 ACTIONS = (Reship, Label, Refund)
+Change = Reship | Label | Refund
+
+
+def by_order(actions: Iterable[Action]) -> dict[str, list[Action]]:
+    orders: dict[str, list[Action]] = {}
+    for action in actions:
+        orders.setdefault(dict(action)["order_id"], []).append(action)
+    return orders
+
+
+def repays_a_charge(action: Action) -> bool:
+    return isinstance(action, Refund) and action.reason_code == "RFD-DOUBLE"
 
 
 def worth(shop: Shop, action: Action) -> Decimal:

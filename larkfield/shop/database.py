@@ -25,16 +25,26 @@ class Shop:
         with self.lock:
             return self.db.execute(query, values).fetchall()
 
-    def __del__(self) -> None:
-        self.db.close()
-
 
 def load_shop(folder: Path = SHOP) -> Shop:
+    db = sqlite3.connect(":memory:", check_same_thread=False, factory=Closing)
+    db.execute("PRAGMA foreign_keys = ON")
+    create_shop(db, folder)
+    db.commit()
+    db.execute("PRAGMA query_only = ON")  # designs only propose
+    return Shop(calendar_in(folder), db)
+
+
+class Closing(sqlite3.Connection):
+    def __del__(self) -> None:
+        self.close()  # Python 3.13 warns of a connection that is dropped while open
+
+
+def create_shop(db: sqlite3.Connection, folder: Path) -> None:
     if not folder.is_dir():
         raise BadInput(f"{folder}: no such folder. A shop is a folder of CSV files.")
-    shop = Shop(calendar_in(folder), sqlite3.connect(":memory:", check_same_thread=False))
-    db = shop.db
-    db.executescript(read_text(Path(__file__).with_name("schema.sql")))
+    for statement in read_text(Path(__file__).with_name("schema.sql")).split(";"):
+        db.execute(statement)  # one by one: a script would end the caller's transaction
     for table, shape in TABLES.items():
         path = folder / f"{table}.csv"
         if table != "reshipments" or path.exists():
@@ -42,9 +52,6 @@ def load_shop(folder: Path = SHOP) -> Shop:
             fill(db, table, shape, csv_rows(path, columns))
     own = folder / "passages.jsonl"
     fill(db, "passages", Passage, json_lines(own if own.exists() else SHOP / own.name))
-    db.commit()
-    db.execute("PRAGMA query_only = ON")  # designs only propose
-    return shop
 
 
 def calendar_in(folder: Path) -> Calendar:

@@ -41,6 +41,13 @@ class Reading(BaseModel, frozen=True, defer_build=True):
         return f"{'; '.join(map(brief, self.requests)) or 'no request'} [language: {self.language}]"
 
 
+class Skim(Reading, frozen=True, defer_build=True):
+    indirect: bool = False  # only the records can tell which order or item is meant
+
+    def __str__(self) -> str:
+        return super().__str__() + (" [needs the records]" if self.indirect else "")
+
+
 def brief(request: Request) -> str:
     details = request.model_dump(exclude={"kind"}, exclude_defaults=True)
     if len(request.item or "") > 40:

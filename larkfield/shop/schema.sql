@@ -1,5 +1,4 @@
 -- Amounts are text, so that no cent is lost to floating point. Dates are ISO text.
-PRAGMA foreign_keys = ON;
 
 CREATE TABLE products (sku TEXT PRIMARY KEY, name TEXT, price TEXT, stock INT, returnable INT);
 CREATE TABLE orders (

@@ -23,13 +23,19 @@ def label(task: Task) -> None:
     print(task_text(task, expected=True))
 
 
-def trace(run: Run) -> View:
+def case(run: Run) -> View:
+    """The ticket and its trace, with the exact words behind each step."""
+    shown = trace(run, exact=True)
+    return View(shown.title, ticket_html(run.ticket) + shown.page)
+
+
+def trace(run: Run, exact: bool = False) -> View:
     title = f"{run.ticket.task_id}, {run.design} on {run.model}"
     reply = run.proposal.reply if run.proposal else None
     ending = f"<b>Reply:</b> {text(reply or 'none')}"
     if not run.proposal:
         ending = f"<b>Stopped: {run.stop}.</b> {text(run.message)}"
-    return View(title, f"<b>{text(title)}</b>{steps_html(run.events, exact=False)}{panel(ending)}")
+    return View(title, f"<b>{text(title)}</b>{steps_html(run.events, exact)}{panel(ending)}")
 
 
 def words(heading: str, long_text: str) -> None:

@@ -19,7 +19,7 @@ class Sliders(View):
         self.mistake = linear("a mistake, $", start.mistake, 100, 0.5)
         self.hand_over = linear("a hand-over, $", start.hand_over, 20, 0.1)
         self.prices = {
-            model: powers_of_ten(f"{model} price, times", 1, -1, 3, ".3~r")
+            model: powers_of_ten(f"{model} price, times", 1, -1, 3, ".3g")
             for model in sorted(set(runs["model"]))
         }
         sizes = runs.groupby("slice", sort=False)["task_id"].nunique()
@@ -79,7 +79,7 @@ def block(shade: str, width: str) -> str:
 
 def linear(name: str, value: float, most: float, step: float) -> ipywidgets.FloatSlider:
     return ipywidgets.FloatSlider(
-        value, max=most, step=step, description=name, readout_format=".1~f", **LOOK
+        value, max=most, step=step, description=name, readout_format=".1f" if step < 1 else ".0f", **LOOK
     )
 
 
