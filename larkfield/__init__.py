@@ -8,10 +8,24 @@ from larkfield.files import BadInput
 from larkfield.measure.bench import Bench
 from larkfield.models.chat import Model
 from larkfield.runtime.episode import Design, Limits
-from larkfield.runtime.proposal import Proposal
+from larkfield.runtime.help_desk import HelpDesk
+from larkfield.runtime.proposal import Action, Proposal
+from larkfield.runtime.tool import Failure
 from larkfield.runtime.trace import Run
 
-__all__ = ["BadInput", "Bench", "Desk", "Limits", "NotAllowed", "Proposal", "Run", "run"]
+__all__ = [
+    "Action",
+    "BadInput",
+    "Bench",
+    "Desk",
+    "Failure",
+    "HelpDesk",
+    "Limits",
+    "NotAllowed",
+    "Proposal",
+    "Run",
+    "run",
+]
 
 
 def run(

@@ -12,6 +12,7 @@ from larkfield.designs import DESIGNS
 from larkfield.files import BadInput
 from larkfield.measure.bench import TASKS
 from larkfield.measure.text import printable
+from larkfield.models.budget import MAX_CALLS, MAX_TOKENS
 from larkfield.shop.database import SHOP
 
 
@@ -31,19 +32,22 @@ def parser() -> Parser:
     add = data.add_argument
     add("--tasks", default=TASKS, metavar="FILE", help="JSON Lines or CSV, or `practice`")
     add("--shop", type=Path, default=SHOP, metavar="DIR", help="a folder of CSV files")
+    add("--help-desk", type=Path, metavar="FILE.py", help="your own `desk`, or your own `designs`")
     folder.add_argument("--recordings", type=Path, metavar="DIR", help="where new recordings go")
     add = choice.add_argument
-    add("--design", "--variant", choices=DESIGNS, default="agent", help="default: agent")
+    add("--design", "--variant", default="agent", help=f"{', '.join(DESIGNS)}; default: agent")
     add("--model", metavar="NAME", help="default: chat-strong")
     add("--writer", metavar="NAME", help="another model, to write a workflow's reply")
     add("--repeat", type=count, default=1, metavar="N", help="the Nth recorded run")
     add = live.add_argument
     add("--base-url", metavar="URL", help="on a miss, ask this server and record its answer")
     add("--workers", type=count, default=8, metavar="N", help="live calls in flight; default: 8")
+    add("--max-calls", type=count, default=MAX_CALLS, metavar="N", help="default: %(default)s")
+    add("--max-tokens", type=count, default=MAX_TOKENS, metavar="N", help="default: %(default)s")
     as_json.add_argument("--json", action="store_true", help="print JSON")
 
     top = Parser(prog="larkfield", description="Fixed workflow, router or agent? Measure it.")
-    top.set_defaults(base_url=None, workers=1, recordings=None, model=None)
+    top.set_defaults(**vars(live.parse_args([])), recordings=None, model=None)
     verbs = top.add_subparsers(required=True, metavar="COMMAND")
 
     def verb(
@@ -64,7 +68,14 @@ def parser() -> Parser:
     run.add_argument("id", metavar="ID")
     run.add_argument("--trace", action="store_true", help="each step, and who decided it")
     verb(verbs, "eval", commands.evaluate, choice, data, folder, live, as_json)
-    verb(verbs, "compare", commands.compare, data, folder, as_json)
+    add = verb(verbs, "compare", commands.compare, data, folder, live, as_json).add_argument
+    add(
+        "--design", "--variant", dest="designs", action="append", default=[], help="may be repeated"
+    )
+    add("--model", metavar="NAME", help="only this model")
+    add("--report", type=Path, metavar="FILE.html", help="also write one page to hand on")
+    add("--csv", type=Path, metavar="FILE.csv", help="also write a row for each run")
+    add("--no-mask", action="store_true", help="keep addresses and long numbers in those files")
 
     batch = verbs.add_parser("batch", help="Record through OpenAI Batch files.")
     steps = batch.add_subparsers(required=True, metavar="STEP")
@@ -83,7 +94,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = parser().parse_args(argv)
         if args.base_url is not None and not args.model:
             raise BadInput("--base-url needs --model: the name that the server knows.")
-        args.model = args.model or "chat-strong"
+        args.named_model, args.model = args.model, args.model or "chat-strong"
         status: int = args.command(args) or 0
         sys.stdout.flush()
     except BrokenPipeError:  # as in `larkfield tasks | head`

@@ -1,27 +1,44 @@
 """What each command prints. A docstring here is the command's help."""
 
 import json
+import runpy
 import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
+from larkfield.designs.garden_shop import garden_shop
 from larkfield.files import BadInput
 from larkfield.folders import home
-from larkfield.measure import summary, tables, text
-from larkfield.measure.bench import Bench
+from larkfield.measure import comparison, export, summary, tables, text
+from larkfield.measure.bench import Bench, Halted
 from larkfield.measure.scoring import Score
 from larkfield.models import batch
+from larkfield.runtime.episode import Design
+from larkfield.runtime.help_desk import HelpDesk
+from larkfield.shop.database import load_shop
 
 
-def bench_for(args: Namespace) -> Bench:
-    return Bench(
-        args.tasks,
-        args.shop,
-        recordings=args.recordings,
-        base_url=args.base_url,
-        workers=args.workers,
-    )
+def bench_for(args: Namespace, only_to_list: bool = False) -> Bench:
+    desk, designs = help_desk_in(args.help_desk) if args.help_desk else (None, [])
+    if only_to_list:  # tickets can be read without their shop
+        desk = replace(desk or garden_shop(load_shop(args.shop)), knows_customer=None, flaw_in=None)
+    live = {
+        name: getattr(args, name) for name in ("base_url", "workers", "max_calls", "max_tokens")
+    }
+    bench = Bench(args.tasks, args.shop, desk=desk, recordings=args.recordings, **live)
+    for design in designs:
+        bench.add(design)
+    return bench
+
+
+def help_desk_in(path: Path) -> tuple[HelpDesk | None, list[Design]]:
+    names = runpy.run_path(str(path))
+    if not isinstance(names.get("desk"), HelpDesk) and not names.get("designs"):
+        raise BadInput(f"{path} must define `desk`, a HelpDesk, or `designs`, a list of functions.")
+    return names.get("desk"), names.get("designs", [])
 
 
 def lab(args: Namespace) -> None:
@@ -41,7 +58,7 @@ def reset(args: Namespace) -> None:
 
 def tasks(args: Namespace) -> None:
     """List the tasks."""
-    every = bench_for(args).tasks
+    every = bench_for(args, only_to_list=True).tasks
     chosen = [task for task in every if args.slice in (None, task.slice)]
     if not chosen:
         slices = ", ".join(dict.fromkeys(task.slice for task in every))
@@ -52,7 +69,7 @@ def tasks(args: Namespace) -> None:
 
 def show(args: Namespace) -> None:
     """Show one ticket."""
-    print(text.task_text(bench_for(args).task(args.id), args.expected))
+    print(text.task_text(bench_for(args, only_to_list=True).task(args.id), args.expected))
 
 
 def run(args: Namespace) -> int:
@@ -70,13 +87,21 @@ def run(args: Namespace) -> int:
 
 def evaluate(args: Namespace) -> None:
     """Run one design on every task, and score it by slice."""
-    scores = bench_for(args).evaluate(args.design, args.model, args.repeat, args.writer)
+    try:
+        scores = bench_for(args).evaluate(args.design, args.model, args.repeat, args.writer)
+    except Halted as halted:
+        if args.json:
+            print("\n".join(json.dumps(score.row()) for score in halted.scores))
+        raise
     if args.json:
         print("\n".join(json.dumps(score.row()) for score in scores))
     else:
         slices = summary.by_slice(scores)
         rows = [([name], part) for name, part in slices.items() if len(slices) > 1]
-        print(text.printable(f"{args.design} on {args.model}, repeat {args.repeat}\n"))
+        pair = summary.pair_name(args.design, args.model, summary.own(scores))
+        print(text.printable(f"{pair}, repeat {args.repeat}\n"))
+        if unlabelled := [s for s in scores if not s.task.expected and not s.missing]:
+            print(tables.proposals_text(unlabelled), end="\n\n")
         print(tables.summary_table(["slice"], [*rows, (["all"], summary.summarise(scores))]))
         print(f"\n{tables.LEGEND}")
     for gap in gaps(scores):
@@ -97,13 +122,34 @@ def gaps(scores: Sequence[Score]) -> list[str]:
 
 
 def compare(args: Namespace) -> None:
-    """Put every recorded design and model side by side."""
+    """Put every recorded design and model side by side, or measure them on a live model."""
     bench = bench_for(args)
-    pairs = summary.compare(bench)
-    if args.json:
-        print("\n".join(json.dumps(pair) for pair in pairs))
+    if args.base_url:
+        # The two agents are one design in two dialects, so paying for both needs asking for.
+        designs = args.designs or [name for name in bench.designs if name != "agent_structured"]
+        chosen = [(design, args.model, 1) for design in dict.fromkeys(designs)]
     else:
-        print(tables.comparison_text(pairs, summary.floor(bench.tasks)))
+        chosen = chosen_from(bench, args.designs, args.named_model)
+    compared = comparison.compare(bench, chosen)
+    if args.json:
+        print("\n".join(json.dumps(pair) for pair in compared.summaries))
+    else:
+        print(tables.comparison_text(compared))
+        if not all(task.expected for task in bench.tasks):
+            print(f"\n{tables.disagreements_text(compared)}")
+    if args.csv:
+        export.write_csv(compared, args.csv, mask=not args.no_mask)
+    if args.report:
+        from larkfield.measure.report import write_report  # plots are slow to import
+
+        write_report(compared, args.report, mask=not args.no_mask)
+
+
+def chosen_from(bench: Bench, designs: list[str], model: str | None) -> list[tuple[str, str, int]]:
+    """The recorded runs that fit. A design that was asked for and has none shows as missing."""
+    found = [r for r in bench.recorded() if r[0] in (designs or [r[0]]) and model in (None, r[1])]
+    absent = [design for design in dict.fromkeys(designs) if all(design != r[0] for r in found)]
+    return found + [(design, model or "chat-strong", 1) for design in absent]
 
 
 def batch_export(args: Namespace) -> None:

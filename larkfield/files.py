@@ -30,6 +30,14 @@ def read_text(path: Path) -> str:
         raise BadInput(f"{path}, line {line}: not UTF-8. Save the file as UTF-8.") from None
 
 
+def write_own(path: Path, text: str, opening: str) -> None:
+    """Replace only a file that opens as ours do, so that a slip cannot cost somebody their tickets."""
+    if path.is_file() and path.stat().st_size and opening.encode() not in path.read_bytes()[:200]:
+        raise BadInput(f"{path} exists and holds something else. Choose another name.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8", newline="")
+
+
 def json_lines(path: Path) -> Placed:
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip():
@@ -63,7 +71,7 @@ def table_in(path: Path, columns: list[str]) -> tuple[Iterator[tuple[int, list[s
     for separator in ",;\t|":
         rows = numbered_rows(path, text, separator, strict=False)
         for (number, cells), _ in zip(rows, range(HEADER_WITHIN), strict=False):
-            header = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
+            header = [snake_case(cell) for cell in cells]
             missing = min(missing, [name for name in columns if name not in header], key=len)
             if missing:
                 continue
@@ -72,6 +80,10 @@ def table_in(path: Path, columns: list[str]) -> tuple[Iterator[tuple[int, list[s
             rows = numbered_rows(path, text, separator, strict=True)
             return (row for row in rows if row[0] > number), header
     raise BadInput(f"{path}: found no header with the column {', '.join(missing)}.")
+
+
+def snake_case(words: str) -> str:
+    return re.sub(r"[\s-]+", "_", words.strip().lower())
 
 
 def numbered_rows(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from larkfield import Bench
 from larkfield.folders import RECORDINGS
-from larkfield.measure import frames, plots, summary, tables
+from larkfield.measure import comparison, frames, plots, tables
 
 ROOT = Path(__file__).resolve().parent.parent
 BLOCK = re.compile(r"(?s)(?<=<!-- results -->\n).*?(?=<!-- /results -->)")
@@ -13,11 +13,12 @@ BLOCK = re.compile(r"(?s)(?<=<!-- results -->\n).*?(?=<!-- /results -->)")
 
 def pages(bench):
     """Each page, with its figures up to date."""
-    pairs = summary.compare(bench)
+    compared = comparison.compare(bench)
+    pairs = compared.summaries
     headline = "| Design | Model | Success of 70 | Wrong changes | Tokens a ticket |\n"
     headline += "|---|---|--:|--:|--:|\n"
     row = "| `{design}` | `{model}` | {success} | {wrong_change} | {tokens:,.0f} |\n"
-    whole = tables.comparison_text(pairs, summary.floor(bench.tasks))
+    whole = tables.comparison_text(compared)
     blocks = {
         "README.md": "\n" + headline + "".join(row.format(**pair) for pair in pairs) + "\n",
         "docs/results.md": f"```text\n{whole}\n```\n",

@@ -15,17 +15,19 @@ def agent(ticket: Ticket, episode: Episode) -> Proposal:
 
 
 def agent_structured(ticket: Ticket, episode: Episode) -> Proposal:
-    """The same loop, for a model that cannot call tools. The prompt has to describe them."""
+    """The same loop, for a model that cannot call tools."""
+    return until_it_proposes(structured_opening(episode), episode, JsonSteps())
+
+
+def structured_opening(episode: Episode) -> list[Json]:
+    """With no tool calling, the prompt has to describe the tools and the actions."""
     desk = episode.desk
     tools = "\n".join(f"- {tool}" for tool in desk.agent_tools)
     actions = "\n".join(
         f"- {action.model_fields['tool'].default}: {', '.join(list(action.model_fields)[1:])}"
         for action in desk.actions
     )
-    messages = opening(
-        "agent_structured", episode, policy=desk.policy, tools=tools, actions=actions
-    )
-    return until_it_proposes(messages, episode, JsonSteps())
+    return opening("agent_structured", episode, policy=desk.policy, tools=tools, actions=actions)
 
 
 def until_it_proposes(messages: list[Json], episode: Episode, dialect: Dialect) -> Proposal:

@@ -29,11 +29,15 @@ def fixed(
 
 
 def read_by_keywords(text: str, keywords: Keywords = KEYWORDS) -> Reading:
-    text = re.sub(r"(?m)^ *>.*$", "", text)  # drop quoted earlier mail
+    text = without_quotes(text)
     requests = [request for part in by_order(text) for request in requests_in(part, keywords)]
     if not 1 <= len(requests) <= 6:
         requests = [Request(kind="unsure")]
     return Reading(language=language_of(text), requests=requests)
+
+
+def without_quotes(text: str) -> str:
+    return re.sub(r"(?m)^ *>.*$", "", text)  # quoted earlier mail
 
 
 def by_order(text: str) -> list[str]:
@@ -53,8 +57,10 @@ def by_order(text: str) -> list[str]:
 def requests_in(text: str, keywords: Keywords) -> list[Request]:
     """The first kind whose keywords appear, for each order that the text names."""
     kind = next((kind for kind, phrases in keywords.items() if says(text, phrases)), None)
-    if kind is None:
-        return []
+    return requests_of(kind, text) if kind else []
+
+
+def requests_of(kind: str, text: str) -> list[Request]:
     wishes = [wish for wish, phrases in PREFERS.items() if says(text, phrases)]
     count = re.search(rf"\b({'|'.join(NUMBERS)}) (of|des|sur)\b", text.lower())
     request = Request(

@@ -7,6 +7,7 @@ from larkfield.files import json_lines, read_text
 from larkfield.folders import DATA
 from larkfield.models.chat import as_text
 from larkfield.runtime.help_desk import HelpDesk
+from larkfield.runtime.proposal import Action
 from larkfield.runtime.tool import tool
 from larkfield.shop.actions import ACTIONS, worth
 from larkfield.shop.database import Shop
@@ -19,7 +20,10 @@ def garden_shop(shop: Shop) -> HelpDesk:
         policy=f"{read_text(DATA / 'policy.md')}\nToday is {shop.calendar.today}.",
         tools=[tool(read, shop=shop) for read in reads],
         actions=ACTIONS,
+        name="Larkfield",
         worth=partial(worth, shop),
+        knows_customer=partial(knows_customer, shop),
+        flaw_in=partial(flaw_in, shop),
         examples={
             path.stem: [
                 turn | {"content": as_text(turn["content"])} for _, turn in json_lines(path)
@@ -27,3 +31,16 @@ def garden_shop(shop: Shop) -> HelpDesk:
             for path in PROMPTS.glob("*.jsonl")
         },
     )
+
+
+def knows_customer(shop: Shop, customer_id: str) -> bool:
+    return bool(shop.rows("SELECT 1 FROM orders WHERE customer_id = ? LIMIT 1", customer_id))
+
+
+def flaw_in(shop: Shop, action: Action) -> str:
+    fields = dict(action)
+    for column, table in ("order_id", "orders"), ("sku", "products"):
+        known = f"SELECT 1 FROM {table} WHERE {column} = ?"
+        if column in fields and not shop.rows(known, fields[column]):
+            return f"{column} {fields[column]} is not in the shop's {table}.csv"
+    return ""

@@ -11,17 +11,18 @@ from larkfield.lessons import (  # noqa: F401  (each registers its questions and
     nb05_guided_practice,
     nb06_measure,
     nb07_cost,
+    nb10_approval,
 )
 from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, practice
 from larkfield.workbook.exercises import safely
-from larkfield.workbook.markup import View
 from larkfield.workbook.predictions import Prediction, Scorecard
+from larkfield.workbook.widgets import View
 
 __all__ = ["bench", "check", "hint", "practice", "predict", "safely", "scorecard"]
 
 
-def predict(name: str) -> View:
-    return Prediction(QUESTIONS[name])
+def predict(name: str, *given: Any) -> View:
+    return Prediction(QUESTIONS[name], *given)
 
 
 def scorecard() -> View:

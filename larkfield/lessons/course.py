@@ -1,6 +1,7 @@
 """What all lessons share: their bench, and the lists of questions and exercises."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from math import log
 from typing import Any
 
@@ -22,10 +23,13 @@ EXERCISES: dict[str, Exercise] = {}
 
 
 def question(name: str, asks: str, options: Mapping[str, str]) -> Callable[[Any], None]:
-    """Register a question. The function below it gets the options' words, and picks by a run."""
+    """Register a question. The function below it picks the right option, by a run.
+
+    It gets the options' words, and then whatever the notebook passes to `predict`.
+    """
 
     def register(settle: Callable[..., Settled]) -> None:
-        QUESTIONS[name] = Question(name, asks, options, lambda: settle(*options))
+        QUESTIONS[name] = Question(name, asks, options, partial(settle, *options))
 
     return register
 

@@ -1,5 +1,5 @@
 from larkfield.lessons.course import THREE, Settled, outcome, question, scored, the_one
-from larkfield.workbook.show import proposals_text
+from larkfield.measure.tables import proposals_text
 
 
 @question(

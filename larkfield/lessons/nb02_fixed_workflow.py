@@ -16,12 +16,13 @@ from larkfield.lessons.course import (
     scored,
     the_one,
 )
+from larkfield.measure.tables import brief
 from larkfield.measure.text import table, trace_text
 from larkfield.shop.reading import Request
 from larkfield.shop.records import ReturnLabel, order_ids
 from larkfield.shop.rules import Facts, Rule, w6_change_of_mind
 from larkfield.workbook.exercises import NotYet, expect
-from larkfield.workbook.show import brief, changes_text
+from larkfield.workbook.show import changes_text
 
 MENDS = {"danger": ["nick"], "wrong_item": ["shorter"], "damaged": ["craked", "gash"]}
 

@@ -14,6 +14,7 @@ from larkfield.lessons.course import (
 )
 from larkfield.measure.bench import Bench
 from larkfield.measure.scoring import Score
+from larkfield.measure.tables import brief, proposals_text
 from larkfield.measure.text import event_text, table
 from larkfield.runtime.proposal import Action
 from larkfield.runtime.tool import Failure
@@ -21,7 +22,6 @@ from larkfield.runtime.trace import Decided
 from larkfield.shop.actions import Label, Refund, Reship
 from larkfield.shop.records import Order
 from larkfield.workbook.exercises import expect
-from larkfield.workbook.show import brief, proposals_text
 
 MISREADING, BAD_RESULT, BAD_DECISION = "A misreading", "A bad tool result", "A bad decision"
 

@@ -39,8 +39,8 @@ def bench_with(tools: list[Tool]) -> Bench:
     return Bench(tasks, desk=replace(bench.desk, tools=tools), recordings=bench.recordings)
 
 
-usual = bench_with([*bench.desk.tools])
-vague = bench_with([replace(real, description="Gets data.") for real in bench.desk.tools])
+usual = bench_with([*bench.desk.reads.values()])
+vague = bench_with([replace(real, description="Gets data.") for real in bench.desk.reads.values()])
 blank = tool(nothing)
 extras = [replace(blank, name=name, description=about) for name, about in NEEDLESS.items()]
-crowded = bench_with([*extras[:10], *bench.desk.tools, *extras[10:]])
+crowded = bench_with([*extras[:10], *bench.desk.reads.values(), *extras[10:]])

@@ -1,9 +1,10 @@
 """Who decides, drawn. Code is a green box with square corners; the model is blue and round."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import FancyBboxPatch
 
 from larkfield.measure.picture import BLUE, GREEN, GREY, Picture, canvas
@@ -59,3 +60,21 @@ def flow(
     )
     panel.axis("off")
     return Picture(figure, f"In words: {about}.")
+
+
+def line(patterns: Mapping[str, str]) -> Picture:
+    """Patterns in order, from where code decides to where a model does, with the model's part."""
+    figure, (panel,) = canvas("What the model decides", height=1.9)
+    last = len(patterns) - 1
+    shades = LinearSegmentedColormap.from_list("", [GREEN, BLUE])
+    panel.plot([0, last], [0, 0], color=GREY, zorder=0)
+    panel.scatter(range(last + 1), [0] * (last + 1), 140, range(last + 1), cmap=shades)
+    for x, (name, part) in enumerate(patterns.items()):
+        panel.text(x, 0.25, name, ha="center", fontweight="bold", fontsize=10)
+        panel.text(x, -0.25, textwrap.fill(part, 15), ha="center", va="top", fontsize=9)
+    panel.text(-0.15, 0, "CODE", ha="right", va="center", color=GREEN, fontsize=9)
+    panel.text(last + 0.15, 0, "MODEL", va="center", color=BLUE, fontsize=9)
+    panel.set(xlim=(-0.6, last + 0.6), ylim=(-1, 0.7))
+    panel.axis("off")
+    about = "A line from code on the left to the model on the right, with the patterns in order."
+    return Picture(figure, about, table(["pattern", "the model"], patterns.items(), left=2))

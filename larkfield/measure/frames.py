@@ -7,7 +7,8 @@ import pandas as pd
 from larkfield.files import BadInput
 from larkfield.measure.bench import Bench
 from larkfield.measure.scoring import Score
-from larkfield.measure.statistics import paired_p
+from larkfield.measure.statistics import duel
+from larkfield.measure.summary import own, pair_name
 
 # Types that can hold "unknown", so that it never turns into False or 0.
 TYPES = (
@@ -18,8 +19,11 @@ TYPES = (
 
 
 def frame(scores: Iterable[Score]) -> pd.DataFrame:
+    scores = list(scores)
     runs = pd.DataFrame([score.row() for score in scores]).astype(TYPES)
-    runs.insert(2, "pair", runs["design"] + " on " + runs["model"])
+    yours = {(s.run.design, s.run.model, s.run.repeat) for s in scores if own([s])}
+    measured = zip(runs["design"], runs["model"], runs["repeat"], strict=True)
+    runs.insert(2, "pair", [pair_name(d, m, (d, m, n) in yours) for d, m, n in measured])
     return runs
 
 
@@ -45,6 +49,4 @@ def first_repeat(runs: pd.DataFrame) -> pd.DataFrame:
 def head_to_head(runs: pd.DataFrame, one: str, other: str) -> tuple[int, int, float]:
     """The tasks that only one pair solves, those that only the other does, and the p-value."""
     solved = first_repeat(runs).pivot(index="task_id", columns="pair", values="success")
-    only_one = int((solved[one] & ~solved[other]).sum())
-    only_other = int((solved[other] & ~solved[one]).sum())
-    return only_one, only_other, paired_p(only_one, only_other)
+    return duel(solved[one], solved[other])

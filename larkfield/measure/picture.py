@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 GREEN, BLUE, ORANGE, GREY = "#23864b", "#2563eb", "#c2570c", "#6b7280"
 # From green, where code decides, to blue, where a model does.
 COLOURS = {"fixed": GREEN, "router": "#0e8c9e", "agent": BLUE, "agent_structured": "#5b4bc4"}
+COLOURS["guarded"] = "#a8326e"
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Picture:
     numbers: str = ""
 
     def png(self) -> bytes:
+        for words in self.figure.findobj(Text):
+            words.set_parse_math(False)  # a name may hold a $
         # On white paper, so that it reads in a dark theme too.
         self.figure.savefig(file := io.BytesIO(), format="png", dpi=150, facecolor="white")
         return file.getvalue()
@@ -38,7 +42,7 @@ def canvas(*titles: str, height: float = 3.2, share: bool = True) -> tuple[Figur
     figure = Figure(figsize=(8, height), layout="constrained")
     panels = list(figure.subplots(1, len(titles), sharey=share, squeeze=False)[0])
     for panel, title in zip(panels, titles, strict=True):
-        panel.set_title(title, loc="left", fontsize=11, fontweight="bold", parse_math=False)
+        panel.set_title(title, loc="left", fontsize=11, fontweight="bold")
         panel.spines[["top", "right"]].set_visible(False)
         panel.tick_params(labelsize=9)
     return figure, panels

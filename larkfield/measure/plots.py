@@ -22,7 +22,9 @@ def by_pair(runs: pd.DataFrame) -> "pd.api.typing.DataFrameGroupBy":  # type: ig
 def bars(panel: Axes, values: "pd.Series[float]", labels: list[str] | None = None) -> None:
     pairs = list(values.index)
     drawn = panel.barh(pairs, values.astype(float), 0.65, color=[colour(pair) for pair in pairs])
-    panel.bar_label(drawn, labels or [f"{v:,.0f}" for v in values], padding=3, fontsize=9)
+    panel.bar_label(
+        drawn, labels or [f"{v:,.0f}" if pd.notna(v) else "" for v in values], padding=3, fontsize=9
+    )
     panel.set_ylim(len(pairs) - 0.5, -0.5)
     panel.margins(x=0.2)
 
@@ -78,6 +80,9 @@ def success_against_tokens(runs: pd.DataFrame) -> Picture:
     for pair, part in by_pair(runs):
         tokens, rate = part["tokens"].astype(float).mean(skipna=False), part["success"].mean()
         design, model = part.iloc[0][["design", "model"]]
+        if pd.isna(tokens):
+            rows.append([pair, f"{rate:.0%}", "unknown", "unknown"])
+            continue
         panel.plot(tokens, rate, markers[model], color=colour(design), markersize=10)
         shift = (9, 4) if design != "agent" else (-38, 4)  # the two agents land close together
         panel.annotate(design, (tokens, rate), shift, textcoords="offset points", fontsize=9)
@@ -100,11 +105,13 @@ def harm(runs: pd.DataFrame) -> Picture:
         "missed_person": "Missed hand-overs",
     }
     totals = by_pair(first_repeat(runs))[list(columns)].sum(skipna=False).astype(float)
+    columns = {name: title for name, title in columns.items() if totals[name].notna().any()}
+    totals = totals[list(columns)]
     figure, panels = canvas(*columns.values())
     for panel, column in zip(panels, columns, strict=True):
         bars(panel, totals[column])
     rows = [[pair, *(f"{n:,.0f}" for n in counts)] for pair, *counts in totals.itertuples()]
-    about = "Three bar charts of what each pair got wrong. Shorter is better."
+    about = "Bar charts of what each pair got wrong. Shorter is better."
     return Picture(figure, about, table(["pair", *map(str.lower, columns.values())], rows))
 
 

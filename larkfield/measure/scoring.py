@@ -119,6 +119,7 @@ class Score:
             "design": run.design,
             "model": run.model,
             "repeat": run.repeat,
+            "own_recordings": run.own_recordings,
             "stop": run.stop,
             "message": run.message or None,
             "outcome": proposal.outcome if proposal else None,

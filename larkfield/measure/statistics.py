@@ -1,5 +1,6 @@
 """How much 70 tasks can tell us. Repeats are not extra tasks, so intervals use one repeat."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import comb, sqrt
 
@@ -20,6 +21,12 @@ def paired_p(only_first: int, only_second: int) -> float:
     tosses = only_first + only_second
     tail = sum(comb(tosses, heads) for heads in range(min(only_first, only_second) + 1))
     return min(1.0, 2 * tail / (1 << tosses))
+
+
+def duel(first: Iterable[bool], second: Iterable[bool]) -> tuple[int, int, float]:
+    """Task by task: how many only the first solves, how many only the second, and the p-value."""
+    both = Counter(zip(first, second, strict=True))
+    return both[True, False], both[False, True], paired_p(both[True, False], both[False, True])
 
 
 def pass_k(tries: Iterable[Sequence[bool]], k: int) -> float:

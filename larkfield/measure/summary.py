@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from larkfield.measure.bench import Bench
 from larkfield.measure.scoring import Score
 from larkfield.measure.statistics import pass_k, wilson
 from larkfield.measure.tasks import Task
 from larkfield.models.chat import Json
+from larkfield.models.recordings import SHIPPED_MODELS
 from larkfield.runtime.trace import total
 
 MEANS = "model_calls", "tool_calls", "tokens_in", "tokens_out", "tokens", "seconds", "cost"
@@ -21,6 +21,7 @@ def summarise(scores: Sequence[Score]) -> Json:
     missing = sum(score.missing for score in scores)
     summary: Json = {key: rows[0][key] for key in ("design", "model", "repeat")}
     summary |= {"tasks": len(rows), "labelled": len(labelled), "missing": missing}
+    summary["own_recordings"] = any(row["own_recordings"] for row in rows)
     summary["missing_replies"] = sum(score.reply_missing for score in scores)
     for key in COUNTS:
         summary[key] = total(row[key] for row in labelled) if labelled and not missing else None
@@ -41,12 +42,13 @@ def by_slice(scores: Iterable[Score]) -> dict[str, Json]:
     return {name: summarise(part) for name, part in slices.items()}
 
 
-def compare(bench: Bench) -> list[Json]:
-    """A summary of each recorded design and model on its first repeat, with all its repeats."""
-    pairs = defaultdict(list)
-    for design, model, repeat in bench.recorded():
-        pairs[design, model].append(bench.evaluate(design, model, repeat))
-    return [summarise(repeats[0]) | over_repeats(repeats) for repeats in pairs.values()]
+def own(scores: Iterable[Score]) -> bool:
+    """Do these runs rest on the learner's recordings of a model that also has shipped ones?"""
+    return any(s.run.own_recordings and s.run.model in SHIPPED_MODELS for s in scores)
+
+
+def pair_name(design: str, model: str, own: bool = False) -> str:
+    return f"{design} on {model}{' (yours)' * own}"
 
 
 def over_repeats(repeats: Sequence[Sequence[Score]]) -> Json:

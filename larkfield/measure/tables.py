@@ -1,10 +1,17 @@
 """Summaries as tables of plain text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from larkfield.measure.comparison import Comparison
+from larkfield.measure.scoring import Score
+from larkfield.measure.summary import floor, summarise
 from larkfield.measure.text import figure, table
 from larkfield.models.chat import Json
+from larkfield.runtime.proposal import Action
 
+COLUMNS = ["success", "95% range", "wrong", "at stake", "missed", "replies", "calls", "tokens"]
+COLUMNS += ["seconds", "$/1000"]
+SHORT = "success", "wrong", "missed", "calls", "tokens", "$/1000"
 LEGEND = """\
 wrong: tickets with a wrong change, and the dollars at stake. missed: needed a person, got none.
 replies: in the right language, with the facts. calls, tokens, seconds: means for one ticket.
@@ -21,9 +28,8 @@ def success_text(summary: Json) -> str:
 
 
 def summary_table(names: Sequence[str], rows: Iterable[tuple[Sequence[str], Json]]) -> str:
-    header = "success", "95% range", "wrong", "at stake", "missed", "replies", "calls", "tokens"
     return table(
-        [*names, *header, "seconds", "$/1000"],
+        [*names, *COLUMNS],
         ([*first, *summary_cells(summary)] for first, summary in rows),
         left=len(names),
     )
@@ -43,11 +49,13 @@ def summary_cells(summary: Json) -> list[str]:
     ]
 
 
-def comparison_text(pairs: Sequence[Json], floor: int) -> str:
-    named = [([pair["design"], pair["model"]], pair) for pair in pairs]
+def comparison_text(comparison: Comparison) -> str:
+    pairs = comparison.summaries
+    named = [(name.split(" on ", 1), s) for name, s in zip(comparison.repeats, pairs, strict=True)]
     parts = [summary_table(["design", "model"], named), LEGEND]
     if labelled := pairs[0]["labelled"]:
-        parts.append(f"The floor: handing every ticket to a person scores {floor}/{labelled}.")
+        least = floor(comparison.tasks)
+        parts.append(f"The floor: handing every ticket to a person scores {least}/{labelled}.")
     repeated = [
         [*name, ", ".join(figure(n, unknown="-") for n in pair["successes"]), pass_k_text(pair)]
         for name, pair in named
@@ -56,12 +64,56 @@ def comparison_text(pairs: Sequence[Json], floor: int) -> str:
     if repeated:
         header = "design", "model", "success in each repeat", "right every time (pass^k)"
         parts.append(table(header, repeated, left=2))
-    if any(pair["model"] == "chat-strong" for pair in pairs):
-        parts.append(STRONG_CAVEAT)
+    return "\n\n".join([*parts, *caveats(comparison)])
+
+
+def caveats(comparison: Comparison) -> list[str]:
+    pairs, said = comparison.summaries, []
+    if any(name.endswith(" on chat-strong") for name in comparison.repeats):
+        said.append(STRONG_CAVEAT)
+    if any(name.endswith("(yours)") for name in comparison.repeats):
+        said.append("(yours): under a shipped model's name, but with answers that you recorded.")
     runs, replies = (sum(p[key] for p in pairs) for key in ("all_missing", "all_missing_replies"))
-    parts.append(f"Not recorded: {runs} runs and {replies} replies." if runs or replies else "")
-    return "\n\n".join(filter(None, parts))
+    if runs or replies:
+        said.append(f"Not recorded: {runs} runs and {replies} replies.")
+    return said
 
 
 def pass_k_text(pair: Json) -> str:
     return figure(pair["pass_k"], ".0%", "-")
+
+
+def proposals_text(scores: Iterable[Score]) -> str:
+    rows = []
+    for score in scores:
+        run, mark = score.run, {True: "✓", False: "✗", None: ""}[score.success]
+        ended = f"{run.proposal.outcome} ({run.proposal.rule})" if run.proposal else run.stop
+        rows.append([run.ticket.task_id, f"{run.design} on {run.model}", mark, ended])
+        rows += [["", "", "", f"+ {brief(action)}"] for action in score.actions]
+    return table(["ticket", "who", "", "proposal"], rows, left=4)
+
+
+def brief(action: Action) -> str:
+    tool, *values = (str(value) for _, value in action if value is not None)
+    return f"{tool}({', '.join(values)})"
+
+
+def disagreements_text(comparison: Comparison) -> str:
+    """With no labels: where the designs differ. With one design, simply what it proposes."""
+    if len(comparison.complete) < 2:
+        return proposals_text(score for run in comparison.complete.values() for score in run)
+    differ = comparison.disagreements()
+    head = f"The designs disagree on {len(differ)} of {len(comparison.tasks)} tickets."
+    if not differ:
+        return f"{head} They may still all be wrong: label a few to find out."
+    listed = proposals_text(score for scores in differ for score in scores)
+    return f"{head} Label these first: only they can show which is better.\n\n{listed}"
+
+
+def totals_text(measured: Mapping[str, Sequence[Score]]) -> str:
+    """A short line for each of several ways to do the same tickets."""
+    rows = []
+    for name, scores in measured.items():
+        cells = dict(zip(COLUMNS, summary_cells(summarise(scores)), strict=True))
+        rows.append([name, *(cells[column] for column in SHORT)])
+    return table(["", "success", "wrong changes", "missed hand-overs", *SHORT[3:]], rows)

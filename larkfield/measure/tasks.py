@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -15,15 +14,12 @@ from pydantic import (
     model_validator,
 )
 
-from larkfield.files import BadInput, Placed, checked, csv_rows, json_lines
-from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.language import Language
 from larkfield.runtime.proposal import Action, Outcome
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import Fault
 
-MAX_TEXT, MAX_TASKS = 50_000, 100_000  # characters in a ticket; tasks in a file
-CSV_COLUMNS = "task_id", "customer_id", "text", "attachments", "slice"
+MAX_TEXT = 50_000  # characters in a ticket
 
 
 def action_in(record: Any, info: ValidationInfo) -> Action:
@@ -72,7 +68,7 @@ class Task(BaseModel, frozen=True):
     customer_id: Id
     text: str = Field(max_length=MAX_TEXT)
     attachments: Annotated[tuple[str, ...], BeforeValidator(names_in)] = ()
-    slice: str = "all"
+    slice: str = Field(default="all", coerce_numbers_to_str=True)
     language: Language | None = None  # of the ticket; without it, judged from the text
     expected: Expected | None = None
     acceptable_outcomes: tuple[Outcome, ...] = ()
@@ -89,29 +85,3 @@ class Task(BaseModel, frozen=True):
 
     def edited(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
-
-
-def load_tasks(path: Path, desk: HelpDesk) -> list[Task]:
-    actions = {kind.model_fields["tool"].default: kind for kind in desk.actions}
-    tasks: dict[str, Task] = {}
-    for place, record in records_in(path):
-        task = checked(Task, place, record, actions=actions)
-        if tasks.setdefault(task.task_id, task) is not task:
-            raise BadInput(f"{place}: task_id {task.task_id} is used twice.")
-        if len(tasks) > MAX_TASKS:
-            raise BadInput(f"{place}: more than {MAX_TASKS:,} tasks. Split the file.")
-    if not tasks:
-        raise BadInput(f"{path}: there is no task in this file.")
-    return list(tasks.values())
-
-
-def records_in(path: Path) -> Placed:
-    if path.suffix.lower() not in (".csv", ".tsv"):
-        for place, record in json_lines(path):
-            yield place, {key: value for key, value in record.items() if value is not None}
-        return
-    for place, row in csv_rows(path, ["task_id", "customer_id", "text"]):
-        kept = {name: row[name] for name in CSV_COLUMNS if name in row}
-        if outcome := row.get("expected_outcome"):
-            kept["expected"] = {"outcome": re.sub(r"[\s-]+", "_", outcome.lower())}
-        yield place, {"text": ""} | kept

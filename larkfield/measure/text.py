@@ -111,6 +111,8 @@ def run_text(score: Score) -> str:
     pairs: list[tuple[str, object]] = [
         ("run", f"{run.ticket.task_id}, {run.design} on {run.model}")
     ]
+    if run.own_recordings:
+        pairs.append(("answers", "from your own recordings"))
     if proposal:
         pairs.append(("outcome", f"{proposal.outcome} ({proposal.rule})"))
         pairs += [("action", action) for action in proposal.actions]

@@ -62,6 +62,7 @@ class Answer:
     tokens_in: int | None = None  # None means unknown, here and everywhere
     tokens_out: int | None = None
     seconds: float | None = None
+    own: bool = False  # from the learner's recordings, not the shipped ones
 
 
 class Model(Protocol):

@@ -1,6 +1,6 @@
 """Recorded answers on disk: one folder a model, one JSON Lines file a design."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
@@ -10,6 +10,8 @@ from larkfield.folders import RECORDINGS
 from larkfield.journal import append, first_by
 from larkfield.models.chat import Answer, Call, Json, Request
 
+SHIPPED_MODELS = "chat-strong", "chat-small"
+
 
 class Recordings:
     """One model's answers: the shipped ones first, then those in the learner's own folder."""
@@ -17,14 +19,15 @@ class Recordings:
     def __init__(self, model: str, folder: Path) -> None:
         self.model = model
         self.folder = folder / file_name(model)
-        self.entries = entries_in(self.folder) | entries_in(RECORDINGS / file_name(model))
+        self.shipped = entries_in(RECORDINGS / file_name(model))
+        self.entries = entries_in(self.folder) | self.shipped
         self.lock = Lock()
 
     @cached_property
     def designs(self) -> dict[str, dict[str, set[int]]]:
         """What was recorded: for each design and task, the sample numbers."""
         designs: dict[str, dict[str, set[int]]] = {}
-        for entry in self.entries.values():
+        for entry in list(self.entries.values()):
             tasks = designs.setdefault(entry["design"], {})
             tasks.setdefault(entry["task_id"], set()).add(entry["sample"])
         return designs
@@ -32,7 +35,8 @@ class Recordings:
     def find(self, request: Request) -> Answer | None:
         if entry := self.entries.get(request.key):
             answer = entry["answer"]
-            return Answer(**answer | {"calls": tuple(Call(**call) for call in answer["calls"])})
+            calls = tuple(Call(**call) for call in answer["calls"])
+            return Answer(**answer | {"calls": calls, "own": request.key not in self.shipped})
         return None
 
     def add(self, request: Request, answer: Answer) -> Answer:
@@ -43,14 +47,15 @@ class Recordings:
             "design": request.design,
             "task_id": request.task_id,
             "sample": request.sample,
-            "answer": asdict(answer),
+            "answer": {name: value for name, value in asdict(answer).items() if name != "own"},
         }
         with self.lock:
             if earlier := self.find(request):
                 return earlier
             append(self.folder / f"{file_name(request.design)}.jsonl", entry)
             self.entries[request.key] = entry
-        return answer
+            self.__dict__.pop("designs", None)  # it is worked out again when next needed
+        return replace(answer, own=True)
 
 
 def recorded_models(folder: Path) -> list[str]:

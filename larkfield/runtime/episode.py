@@ -73,6 +73,9 @@ class Episode:
             proposal = design(self.ticket, self)
         except Stopped as stopped:
             return Run(*who, tuple(self.events), stopped.stop, message=str(stopped))
+        except Exception as error:
+            error.add_note(f"{self.design} raised this on {self.ticket!r}")
+            raise
         if not isinstance(proposal, Proposal):
             raise TypeError(f"{self.design} must return a Proposal, not {proposal!r}.")
         return Run(*who, tuple(self.events), "finished", proposal, faults=self.faults)

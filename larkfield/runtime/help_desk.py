@@ -17,14 +17,24 @@ from larkfield.runtime.tool import Tool, tool
 @dataclass(frozen=True)
 class HelpDesk:
     policy: str
-    tools: Sequence[Tool]
+    tools: Sequence[Tool | Callable[..., Any]]  # a typed function with a docstring will do
     actions: Sequence[type[Action]]
+    routes: Sequence[Callable[..., Proposal]] = ()  # for a router: see designs/routes.py
+    name: str = "your help desk"
     worth: Callable[[Action], Decimal] | None = None  # the dollars at stake in an action
     examples: Mapping[str, list[Json]] = field(default_factory=dict)  # worked turns, by prompt
+    knows_customer: Callable[[str], bool] | None = None
+    flaw_in: Callable[[Action], str] | None = None  # why a label's action cannot be right, or ""
+
+    def __post_init__(self) -> None:
+        names = [kind.model_fields["tool"].default for kind in self.actions]
+        if not names or not all(isinstance(name, str) for name in names):
+            raise TypeError('Give each action a field such as `tool: Literal["pay"] = "pay"`.')
 
     @cached_property
     def reads(self) -> dict[str, Tool]:
-        return {tool.name: tool for tool in self.tools}
+        made = (given if isinstance(given, Tool) else tool(given) for given in self.tools)
+        return {read.name: read for read in made}
 
     @cached_property
     def any_action(self) -> Any:
@@ -50,4 +60,4 @@ class HelpDesk:
 
     @cached_property
     def agent_tools(self) -> list[Tool]:
-        return [*self.tools, self.propose]
+        return [*self.reads.values(), self.propose]

@@ -1,7 +1,7 @@
 """What a design gives back. A proposal changes nothing until a person approves it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -29,6 +29,9 @@ class Proposal:
     reply: str | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "actions", tuple(self.actions))  # a list will do
+        if self.outcome not in get_args(Outcome):
+            raise ValueError(f"The outcome is one of {', '.join(get_args(Outcome))}.")
         if (self.outcome == "resolve") != bool(self.actions):
             raise ValueError("`resolve` needs at least one action, and no other outcome has any.")
 

@@ -104,6 +104,10 @@ class Run:
         return [ask.request for ask in self.asks if ask.answer is None]
 
     @property
+    def own_recordings(self) -> bool:
+        return any(ask.answer.own for ask in self.asks if ask.answer)
+
+    @property
     def tokens_in(self) -> int | None:
         return total(ask.answer.tokens_in if ask.answer else None for ask in self.asks)
 

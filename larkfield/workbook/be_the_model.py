@@ -7,12 +7,13 @@ ends, the loop's next request is the learner's to answer.
 import ipywidgets
 
 from larkfield.measure.bench import Bench
+from larkfield.measure.markup import fold, panel, pre, text
 from larkfield.models.chat import Answer
 from larkfield.models.scripted import Scripted, calls
 from larkfield.runtime.schema import schema_of
 from larkfield.workbook.form import Form
-from larkfield.workbook.markup import View, button, fold, frame, menu, panel, pre, row, text
 from larkfield.workbook.run_view import request_html, steps_html, ticket_html, verdict_html
+from larkfield.workbook.widgets import View, button, frame, menu, row
 
 
 class BeTheModel(View):

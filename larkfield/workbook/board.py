@@ -3,8 +3,9 @@
 import ipywidgets
 
 from larkfield.measure.bench import Bench
+from larkfield.measure.markup import text
 from larkfield.workbook.explorer import Explorer
-from larkfield.workbook.markup import View, frame, row
+from larkfield.workbook.widgets import View, frame, row
 
 
 class Board(View):
@@ -22,7 +23,7 @@ class Board(View):
             choice.observe(lambda _: self.mark(), "value")
         self.mark()
         rows = [
-            row(ipywidgets.Label(name, layout={"width": "110px", "margin": "0"}), *tiles)
+            row(ipywidgets.HTML(text(name), layout={"width": "110px", "margin": "0"}), *tiles)
             for name, tiles in slices.items()
         ]
         page = (

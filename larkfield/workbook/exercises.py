@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from larkfield.workbook.markup import View, fold, pre, prose
+from larkfield.measure.markup import fold, pre, prose
+from larkfield.workbook.widgets import View
 
 
 class NotYet(Exception):

@@ -1,12 +1,14 @@
 """The explorer: pick a ticket, a design and a model, then step through the run."""
 
+import traceback
+
 import ipywidgets
 
-from larkfield.designs import DESIGNS
 from larkfield.measure.bench import Bench
+from larkfield.measure.markup import fold, pre, text
 from larkfield.measure.text import printable
-from larkfield.workbook.markup import View, button, fold, frame, menu, row, text
 from larkfield.workbook.run_view import chips_html, steps_html, ticket_html, verdict_html
+from larkfield.workbook.widgets import View, button, frame, menu, row
 
 
 class Explorer(View):
@@ -19,9 +21,9 @@ class Explorer(View):
         }
         models = sorted({model, *(name for _, name, _ in recorded)})
         self.task = menu("Ticket", tickets, bench.task(task_id).task_id, "98%")
-        self.design = menu("Design", list(DESIGNS), design, "230px")
+        self.design = menu("Design", list(bench.designs), design, "230px")
         self.model = menu("Model", models, model, "200px")
-        self.repeat = menu("Repeat", sorted({repeat for *_, repeat in recorded}), 1, "130px")
+        self.repeat = menu("Repeat", sorted({1, *(n for *_, n in recorded)}), 1, "130px")
         self.back, self.next, self.end = map(button, ["Back", "Next step", "To the end"])
         self.next.button_style = "primary"
         self.ticket, self.progress, self.steps = (ipywidgets.HTML() for _ in range(3))
@@ -44,8 +46,16 @@ class Explorer(View):
 
     def load(self) -> None:
         choices = self.task.value, self.design.value, self.model.value, self.repeat.value
-        self.score = self.bench.score(self.bench.run(*choices))
-        self.ticket.value = ticket_html(self.score.run.ticket)
+        self.ticket.value = ticket_html(self.bench.task(self.task.value).ticket)
+        try:
+            self.score = self.bench.score(self.bench.run(*choices))
+        except Exception:
+            if not hasattr(self, "score"):
+                raise
+            # Raised in a callback, it would be seen by nobody.
+            self.steps.value, self.progress.value = pre(traceback.format_exc()), ""
+            self.back.disabled = self.next.disabled = self.end.disabled = True
+            return
         self.go_to(len(self.score.run.events) if self.score.missing else 0)
 
     def go_to(self, step: int) -> None:

@@ -3,7 +3,7 @@
 import ipywidgets
 
 from larkfield.models.chat import Json
-from larkfield.workbook.markup import button, menu, row
+from larkfield.workbook.widgets import button, menu, row
 
 
 class Form:

@@ -7,8 +7,9 @@ import ipywidgets
 
 from larkfield.folders import home
 from larkfield.journal import append, first_by
+from larkfield.measure.markup import RIGHT, WRONG, fold, panel, pre, prose, text
 from larkfield.models.chat import Json
-from larkfield.workbook.markup import RIGHT, WRONG, View, fold, frame, panel, pre, prose, text
+from larkfield.workbook.widgets import View, frame
 
 # A long option has to wrap, and ipywidgets gives each a fixed height.
 WRAP = """<style>.larkfield .widget-radio-box label {height: auto; line-height: 1.5; margin: 3px 0}
@@ -21,13 +22,13 @@ class Question:
     name: str
     asks: str
     options: Mapping[str, str]  # each option, with the feedback for whoever chooses it
-    settle: Callable[[], tuple[str, str]]  # runs it: gives the right option and the evidence
+    settle: Callable[..., tuple[str, str]]  # runs it: gives the right option and the evidence
 
 
 class Prediction(View):
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, *given: object) -> None:
         self.question = question
-        self.answer, self.evidence = question.settle()
+        self.answer, self.evidence = question.settle(*given)
         if self.answer not in question.options:
             raise ValueError(
                 f"{question.name}: the runs now say {self.answer!r}, which is no option."

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Sequence
 
+from larkfield.measure.markup import LOOKS, RIGHT, WRONG, chip, fold, panel, pre, text
 from larkfield.measure.scoring import Score
 from larkfield.measure.text import DECISIONS, decides_text, event_text, run_text, task_text
 from larkfield.models.chat import Answer, Json, Request
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import result_text
 from larkfield.runtime.trace import Asked, Event, Read, deciders_of
-from larkfield.workbook.markup import LOOKS, RIGHT, WRONG, chip, fold, panel, pre, text
 
 LONG = 700  # characters; a longer message is folded
 

@@ -2,17 +2,19 @@
 
 import inspect
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from IPython.display import Markdown
 
+from larkfield.measure.markup import panel, text
 from larkfield.measure.scoring import Score
+from larkfield.measure.tables import proposals_text, totals_text
 from larkfield.measure.tasks import Task
-from larkfield.measure.text import fields, run_text, table, task_text
+from larkfield.measure.text import fields, run_text, task_text
 from larkfield.runtime.trace import Run
-from larkfield.workbook.markup import View, panel, text
 from larkfield.workbook.run_view import steps_html, ticket_html
+from larkfield.workbook.widgets import View
 
 
 def ticket(task: Task) -> View:
@@ -50,21 +52,6 @@ def proposals(scores: Sequence[Score]) -> None:
     print(proposals_text(scores))
 
 
-def proposals_text(scores: Sequence[Score]) -> str:
-    rows = []
-    for score in scores:
-        run, mark = score.run, {True: "✓", False: "✗", None: "?"}[score.success]
-        ended = f"{run.proposal.outcome} ({run.proposal.rule})" if run.proposal else run.stop
-        rows.append([run.ticket.task_id, f"{run.design} on {run.model}", mark, ended])
-        rows += [["", "", "", f"+ {brief(action)}"] for action in score.actions]
-    return table(["ticket", "who", "", "proposal"], rows, left=4)
-
-
-def brief(action: Any) -> str:
-    tool, *values = (str(value) for _, value in action if value is not None)
-    return f"{tool}({', '.join(values)})"
-
-
 def changes(before: Sequence[Score], after: Sequence[Score]) -> None:
     print(changes_text(before, after))
 
@@ -87,3 +74,7 @@ def source(*functions: Any) -> Markdown:
     code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
     block = f'<div style="font-size:12px">\n\n```python\n{code}```\n\n</div>'
     return Markdown(block)  # type: ignore[no-untyped-call]
+
+
+def totals(measured: Mapping[str, Sequence[Score]]) -> None:
+    print(totals_text(measured))

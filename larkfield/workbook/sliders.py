@@ -5,8 +5,9 @@ import pandas as pd
 
 from larkfield.files import BadInput
 from larkfield.measure.economics import Assumptions, monthly_cost
-from larkfield.measure.text import table
-from larkfield.workbook.markup import View, frame, pre, row, text
+from larkfield.measure.markup import pre, text
+from larkfield.measure.text import printable, table
+from larkfield.workbook.widgets import View, frame, row
 
 LOOK = {"style": {"description_width": "150px"}, "layout": {"width": "400px"}}
 SHADES = {"model calls": "#3b82f6", "hand-overs": "#999999", "mistakes": "#e08a00"}
@@ -23,7 +24,10 @@ class Sliders(View):
             for model in sorted(set(runs["model"]))
         }
         sizes = runs.groupby("slice", sort=False)["task_id"].nunique()
-        self.mix = {str(name): linear(str(name), size, 100, 1) for name, size in sizes.items()}
+        self.mix = {
+            str(name): linear(as_label(name), size, max(size, 100), 1)
+            for name, size in sizes.items()
+        }
         self.chart = ipywidgets.HTML()
         money = self.tickets, self.mistake, self.hand_over, *self.prices.values()
         for slider in *money, *self.mix.values():
@@ -71,6 +75,11 @@ def chart_html(costs: pd.DataFrame) -> str:
     )
 
 
+def as_label(name: object) -> str:
+    """Jupyter sets what lies between two $ in a label as mathematics, so a wide $ stands in."""
+    return printable(str(name)).replace("$", "\uff04").replace("\\", "\uff3c")
+
+
 def block(shade: str, width: str) -> str:
     return (
         f'<span style="display:inline-block;height:10px;width:{width};background:{shade}"></span>'
@@ -79,7 +88,12 @@ def block(shade: str, width: str) -> str:
 
 def linear(name: str, value: float, most: float, step: float) -> ipywidgets.FloatSlider:
     return ipywidgets.FloatSlider(
-        value, max=most, step=step, description=name, readout_format=".1f" if step < 1 else ".0f", **LOOK
+        value,
+        max=most,
+        step=step,
+        description=name,
+        readout_format=".1f" if step < 1 else ".0f",
+        **LOOK,
     )
 
 

@@ -2,33 +2,13 @@
 
 import html
 import re
-from dataclasses import dataclass
-from typing import Any
-
-import ipywidgets
 
 from larkfield.measure.text import printable
 from larkfield.runtime.trace import Decider
-from larkfield.workbook.launcher import WIDGET_VIEW
 
 # Code is green, square and marked ⚙. The model is blue, round and marked ✦.
 LOOKS = {"code": ("#2e9e5b", "3px", "⚙"), "model": ("#3b82f6", "14px", "✦")}
 RIGHT, WRONG, PLAIN = "#2e9e5b", "#e08a00", "var(--jp-border-color1, #bbb)"
-
-
-@dataclass
-class View:
-    """A live widget, with plain HTML for wherever there is no kernel: GitHub, a saved copy."""
-
-    title: str
-    page: str
-    widget: ipywidgets.Widget | None = None
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        bundle: dict[str, Any] = {"text/plain": self.title, "text/html": self.page}
-        if self.widget is not None:
-            bundle[WIDGET_VIEW] = self.widget._repr_mimebundle_()[WIDGET_VIEW]
-        return bundle
 
 
 def text(value: object) -> str:
@@ -65,23 +45,3 @@ def chip(by: Decider | None, label: str = "") -> str:
     return (
         f'<span style="{style};line-height:1.4;text-align:center;white-space:nowrap">{words}</span>'
     )
-
-
-def frame(*children: ipywidgets.Widget) -> ipywidgets.VBox:
-    layout = {"border": f"1px solid {PLAIN}", "padding": "10px 14px", "max_width": "860px"}
-    box = ipywidgets.VBox(children, layout=layout)
-    box.add_class("larkfield")
-    return box
-
-
-def row(*children: ipywidgets.Widget) -> ipywidgets.HBox:
-    return ipywidgets.HBox(children, layout={"flex_flow": "row wrap"})
-
-
-def button(name: str) -> ipywidgets.Button:
-    return ipywidgets.Button(description=name, layout={"width": "auto", "min_width": "90px"})
-
-
-def menu(name: str, options: object, value: object, width: str) -> ipywidgets.Dropdown:
-    look = {"layout": {"width": width}, "style": {"description_width": "initial"}}
-    return ipywidgets.Dropdown(description=name, options=options, value=value, **look)
