@@ -36,7 +36,7 @@ def bench_for(args: Namespace, only_to_list: bool = False) -> Bench:
 
 def help_desk_in(path: Path) -> tuple[HelpDesk | None, list[Design]]:
     names = runpy.run_path(str(path))
-    if not isinstance(names.get("desk"), HelpDesk) and not names.get("designs"):
+    if not isinstance(names.get("desk"), HelpDesk) and "designs" not in names:
         raise BadInput(f"{path} must define `desk`, a HelpDesk, or `designs`, a list of functions.")
     return names.get("desk"), names.get("designs", [])
 

@@ -31,7 +31,7 @@ def read_text(path: Path) -> str:
 
 
 def write_own(path: Path, text: str, opening: str) -> None:
-    """Replace only a file that opens as ours do, so that a slip cannot cost somebody their tickets."""
+    """Replace only a file that opens as ours do, so that a slip costs nobody their tickets."""
     if path.is_file() and path.stat().st_size and opening.encode() not in path.read_bytes()[:200]:
         raise BadInput(f"{path} exists and holds something else. Choose another name.")
     path.parent.mkdir(parents=True, exist_ok=True)

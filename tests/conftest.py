@@ -1,6 +1,8 @@
 import json
 import shutil
 import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -51,6 +53,12 @@ def server():
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             self.server.bodies.append(body)
             status, answer = self.server.reply(body)
+            if isinstance(answer, Iterator):  # a body that comes bit by bit
+                self.send_response(status)
+                self.end_headers()
+                with suppress(OSError):
+                    self.wfile.writelines(answer)
+                return
             payload = (answer if isinstance(answer, str) else json.dumps(answer)).encode()
             self.send_response(status)
             self.send_header("Content-Type", "application/json")

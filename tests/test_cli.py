@@ -11,6 +11,8 @@ from helpers import write_lines
 PAIRS = {
     *((design, "chat-strong") for design in ("fixed", "router", "agent", "agent_structured")),
     *((design, "chat-small") for design in ("fixed", "router", "agent_structured")),
+    ("guarded", "chat-strong"),
+    ("guarded", "chat-small"),
 }
 WATCHED = """
 import sys
@@ -118,7 +120,7 @@ def test_a_tickets_control_characters_never_reach_the_terminal(cli, tmp_path):
     ("words", "cause"),
     [
         ("run T-0", "no task T-0"),
-        ("run T-90103 --design boss", "invalid choice"),
+        ("run T-90103 --design boss", "no design boss"),
         ("run T-90103 --repeat 0", "1 or more"),
         ("run T-90103 --base-url http://127.0.0.1:1", "needs --model"),
         ("run T-90103 --model m --base-url localhost", "http://"),

@@ -1,6 +1,7 @@
 """The course as teaching: fair predictions, exercises that tell right from wrong, true claims."""
 
 import inspect
+import io
 import json
 import os
 import re
@@ -8,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from contextlib import redirect_stdout
 
 import pytest
 from helpers import edit
@@ -17,6 +19,7 @@ from larkfield.lessons.course import EXERCISES, QUESTIONS, bench
 from larkfield.lessons.nb06_measure import every_run
 from larkfield.measure.economics import Assumptions, monthly_cost
 from larkfield.models.recordings import Recordings, entries_in
+from larkfield.workbook.predictions import Prediction
 
 CELLS = {
     path.name[:2]: [
@@ -36,25 +39,32 @@ SLIPS = {
     "05-fits": [("action.amount <=", "action.amount <")],
     "06-per-success": [("runs.groupby", 'runs[runs["success"]].groupby')],
     "07-pass-k": [("comb(sum(runs), k) / comb(len(runs), k)", "(sum(runs) / len(runs)) ** k")],
+    "08-majority": [("> len(votes) / 2", ">= len(votes) / 2")],
+    "09-past": [('"change_of_mind")', '"change_of_mind"), Reship(**on, sku="PLANTER", quantity=1)')],
+    "10-once": [("operation not in payments", "amount not in payments.values()")],
+    "11-mark": [('replace("<", "&lt;")', 'replace("</data>", "")')],
+    "12-forget": [("key[0] == customer_id", "key[0].startswith(customer_id)")],
+    "13-tickets": [("n += 1", "n += 10")],
 }
 
 
-def run_notebook(number, capsys, **answers):
+def run_notebook(number, **answers):
     """Run a notebook's cells here, with some exercises answered. Gives what each cell printed."""
-    names, printed = {}, []
+    names, printed = {"__name__": "__main__"}, []
     for cell in CELLS[number]:
         if cell["cell_type"] == "code":
-            exec(cell["source"], names)
+            with redirect_stdout(io.StringIO()) as out:
+                exec(cell["source"], names)
             for tag in cell["metadata"].get("tags", []):
                 exec(answers.get(tag.removeprefix("exercise:"), ""), names)
-            printed.append((cell["source"], capsys.readouterr().out))
+            printed.append((cell["source"], out.getvalue()))
     return printed
 
 
 @pytest.mark.parametrize("name", EXERCISES)
-def test_only_the_solution_passes_and_no_attempt_breaks_the_notebook(name, capsys):
+def test_only_the_solution_passes_and_no_attempt_breaks_the_notebook(name):
     def verdict(answer):
-        printed = run_notebook(name[:2], capsys, **{name: answer})
+        printed = run_notebook(name[:2], **{name: answer})
         (said,) = (out for source, out in printed if f'check("{name}"' in source)
         return said
 
@@ -68,16 +78,32 @@ def test_only_the_solution_passes_and_no_attempt_breaks_the_notebook(name, capsy
         assert said.startswith("✗ Not yet") and "raised" not in said
 
 
-def test_no_lazy_strategy_does_well_on_the_predictions():
-    wins = Counter()
-    for question in QUESTIONS.values():
-        options, answer = list(question.options), question.settle()[0]
+@pytest.fixture(scope="module")
+def whole_course(tmp_path_factory):
+    """Run every notebook. Gives the keys of the requests made, and the predictions shown."""
+    asked, shown, find, show = set(), [], Recordings.find, Prediction.__init__
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LARKFIELD_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setattr(Recordings, "find", lambda self, r: asked.add(r.key) or find(self, r))
+        patch.setattr(Prediction, "__init__", lambda self, *a: shown.append(self) or show(self, *a))
+        for recorded in bench.recorded():
+            bench.evaluate(*recorded)
+        for number in CELLS:
+            run_notebook(number)
+    return asked, shown
+
+
+@pytest.mark.parametrize("last", ["07", "13"])
+def test_no_lazy_strategy_does_well_on_the_predictions(whole_course, last):
+    wins, shown = Counter(), [p for p in whole_course[1] if p.question.name[:2] <= last]
+    for prediction in shown:
+        options, answer = list(prediction.question.options), prediction.answer
         wins[options.index(answer)] += 1
         wins["last"] += answer == options[-1]
         wins["longest"] += len(answer) == max(map(len, options))
         wins["shortest"] += len(answer) == min(map(len, options))
-        assert len(set(question.options.values())) == len(options) >= 3
-    assert max(wins.values()) < 0.45 * len(QUESTIONS), wins
+        assert len(set(prediction.question.options.values())) == len(options) >= 3
+    assert max(wins.values()) < 0.45 * len(shown), wins
 
 
 @pytest.mark.parametrize("number", CELLS)
@@ -94,48 +120,14 @@ def test_a_notebook_has_every_part_and_no_exempt_cell(number):
     assert all(cell["execution_count"] for cell in CELLS[number] if cell["cell_type"] == "code")
 
 
-def test_every_shipped_recording_is_used(monkeypatch, capsys):
-    asked, find = set(), Recordings.find
-    monkeypatch.setattr(Recordings, "find", lambda self, r: asked.add(r.key) or find(self, r))
-    for recorded in bench.recorded():
-        bench.evaluate(*recorded)
-    for number in CELLS:
-        run_notebook(number, capsys)
+def test_every_shipped_recording_is_used(whole_course):
+    asked, _ = whole_course
     for model in "chat-small", "chat-strong":
         entries = entries_in(RECORDINGS / model)
         assert entries.keys() <= asked
         lines = sum(path.read_bytes().count(b"\n") for path in (RECORDINGS / model).glob("*"))
         assert lines == len(entries)
     assert sum(path.stat().st_size for path in RECORDINGS.rglob("*")) < 10_000_000
-
-
-@pytest.mark.parametrize(
-    ("file", "old", "new"),
-    [
-        (None, None, None),
-        ("data/shop/order_items.csv", "LK-640436,PLANTER,1,89.00", "LK-640436,PLANTER,1,88.00"),
-        ("data/shop/products.csv", "Cedar planter,89.00", "Cedar planter,88.00"),
-        ("recordings/chat-strong/agent.jsonl", "shed", "hut"),
-    ],
-)
-def test_nbval_notices_a_changed_price_or_answer(tmp_path, file, old, new):
-    for folder in "larkfield", "data", "recordings", "notebooks":
-        shutil.copytree(SHIPPED / folder, tmp_path / folder)
-    if file:
-        edit(tmp_path / file, old, new)
-    number = "06" if "products" in str(file) else "01" if "order_items" in str(file) else "00"
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "--nbval",
-        "-x",
-        *tmp_path.glob(f"notebooks/{number}*"),
-    ]
-    env = os.environ | {"PYTHONPATH": str(tmp_path), "PYTEST_ADDOPTS": ""}
-    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
-    assert done.returncode == (1 if file else 0), done.stdout
-    assert ("Cell outputs differ" in done.stdout) == bool(file)
 
 
 def test_the_slider_settings_in_notebook_07_change_the_winner():

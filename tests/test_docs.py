@@ -21,7 +21,11 @@ def test_every_link_leads_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_manuals_python_runs(capsys):
-    manual = (SHIPPED / "docs/commands.md").read_text("utf-8")
-    exec(re.search(r"(?s)```python\n(.*?)```", manual)[1], {})
-    assert "resolve (W5)" in capsys.readouterr().out
+@pytest.mark.parametrize(
+    ("page", "prints"),
+    [("commands", "resolve (W5)"), ("desk", "done"), ("own-help-desk", "renew(book=Emma)")],
+)
+def test_the_manuals_python_runs(capsys, page, prints):
+    manual = (SHIPPED / f"docs/{page}.md").read_text("utf-8")
+    exec(re.search(r"(?s)```python\n(.*?)```", manual)[1], {"__name__": "__main__"})
+    assert prints in capsys.readouterr().out

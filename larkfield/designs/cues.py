@@ -55,7 +55,8 @@ INDIRECT = phrases("""the other one, the other item, the other thing, the other 
     least expensive, the bigger, the biggest, the larger, the smaller, the smallest,
     the heavier, the older one, the newer one, earlier order, previous order, latest order,
     most recent order, the one before, everything except, everything but, all except,
-    le moins cher, la moins chère, le plus cher, la plus chère, l'autre article, tout sauf, everything else, whatever""")
+    le moins cher, la moins chère, le plus cher, la plus chère, l'autre article, tout sauf,
+    everything else""")
 USED = phrases("""i used it, i used them, we used it, i've used it, i've used them,
     i have used it, i have used them, we've used it, we have used it, i've already used,
     only used it, i've been using, i have been using, after using it, i tried it out,

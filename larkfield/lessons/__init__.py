@@ -11,7 +11,9 @@ from larkfield.lessons import (  # noqa: F401  (each registers its questions and
     nb05_guided_practice,
     nb06_measure,
     nb07_cost,
+    nb09_guarded,
     nb10_approval,
+    nb13_own_case,
 )
 from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, practice
 from larkfield.workbook.exercises import safely

@@ -71,8 +71,8 @@ def duel(runs: pd.DataFrame, one: str, other: str) -> tuple[int, int, float, str
 
 @question(
     "06-close",
-    """On the small model, the router and the fixed workflow differ by one in total. On how many tickets
-    is one of them right and the other wrong?""",
+    """On the small model, the router and the fixed workflow differ by one in total. On how many
+    tickets is one of them right and the other wrong?""",
     {
         "About ten, split evenly": """Close totals hide different mistakes. Each design solves a
             few tickets that the other fails, and a split so even could well be chance. These 70

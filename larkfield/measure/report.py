@@ -163,9 +163,9 @@ def assumptions(comparison: Comparison) -> str:
     said = [
         "A run succeeds if it finishes with the label's outcome, and with its actions where the "
         "label gives them. A stopped run fails. A score is only as good as its labels.",
-        "Figures are from each pair's first repeat. Ranges are 95% Wilson intervals. They hold for "
-        "tickets like these, in this mix.",
-        "Tokens and seconds are those recorded with each answer. Nothing was written to any record.",
+        "Figures are from each pair's first repeat. Ranges are 95% Wilson intervals. They hold "
+        "for tickets like these, in this mix.",
+        "Tokens and seconds are those recorded with each answer. No design changed any record.",
         *(
             "{} is priced at ${:.2f} in and ${:.2f} out, for a million tokens. That is no bill.".format(
                 model, *PRICES[model]

@@ -10,6 +10,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     PlainValidator,
+    StringConstraints,
     ValidationInfo,
     model_validator,
 )
@@ -45,7 +46,7 @@ def names_in(cell: Any) -> Any:
     return cell
 
 
-Id = Annotated[str, AfterValidator(str.strip), Field(min_length=1, coerce_numbers_to_str=True)]
+Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Pattern = Annotated[str, AfterValidator(pattern_in)]
 
 
@@ -63,12 +64,12 @@ class Expected(BaseModel, frozen=True):
         return self
 
 
-class Task(BaseModel, frozen=True):
+class Task(BaseModel, frozen=True, coerce_numbers_to_str=True):
     task_id: Id
     customer_id: Id
     text: str = Field(max_length=MAX_TEXT)
     attachments: Annotated[tuple[str, ...], BeforeValidator(names_in)] = ()
-    slice: str = Field(default="all", coerce_numbers_to_str=True)
+    slice: str = "all"
     language: Language | None = None  # of the ticket; without it, judged from the text
     expected: Expected | None = None
     acceptable_outcomes: tuple[Outcome, ...] = ()

@@ -23,9 +23,9 @@ class Budget:
         with self.lock:
             if self.calls >= self.max_calls or self.tokens >= self.max_tokens:
                 self.halted = (
-                    f"The cap of {self.max_calls:,} calls or {self.max_tokens:,} tokens is reached. "
-                    "Every answer so far is recorded. To go on, start again, or raise --max-calls "
-                    "and --max-tokens."
+                    f"The cap of {self.max_calls:,} calls or {self.max_tokens:,} tokens is "
+                    "reached. Every answer so far is recorded. To go on, start again, or raise "
+                    "--max-calls and --max-tokens."
                 )
                 raise NoRecording(self.halted)
             if self.halted:

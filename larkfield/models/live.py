@@ -59,7 +59,7 @@ class Live:
                 options={"timeout": max(deadline - started, 0.001)},
             )
         except openai.APIStatusError as error:
-            if "max_tokens" in settings and "max_completion_tokens" in error.message:
+            if "max_tokens" in settings and "max_completion_tokens" in error.response.text:
                 self.reasons = True
                 return self.ask(request, deadline, tries)
             pause = 0.5 * 2 ** (TRIES - tries)
@@ -90,19 +90,20 @@ class Live:
     def is_for_good(self, error: Exception) -> bool:
         """Would every other ticket fail in the same way?"""
         if isinstance(error, openai.APIStatusError):
-            return error.status_code in (401, 402, 403, 404) or NO_TOOLS in error.message
+            return error.status_code in (401, 402, 403, 404) or NO_TOOLS in error.response.text
         silent = isinstance(error, openai.APIConnectionError | TimeoutError)
         return silent and not self.budget.tokens  # it has never answered
 
     def explain(self, error: Exception) -> str:
-        said = self.without_key(str(error))[:300]
+        body = error.response.text if isinstance(error, openai.APIStatusError) else str(error)
+        said = self.without_key(body)[:300]
         if isinstance(error, openai.APITimeoutError | TimeoutError):
             return "The server gave no answer within the run's time limit. Is it overloaded?"
         if isinstance(error, openai.APIConnectionError):
             return "Could not connect to the server. Start it, or check --base-url."
         if not isinstance(error, openai.APIStatusError):
             return f"{said} Check that --base-url names an OpenAI-compatible server."
-        if NO_TOOLS in error.message:
+        if NO_TOOLS in error.response.text:
             return f"{self.name} does not support tools. Use --design agent_structured."
         fix = FIXES.get(error.status_code, "See the server's log, then try again.")
         return f"The server answered HTTP {error.status_code}. {fix} It said: {said}"

@@ -10,7 +10,7 @@ from itertools import combinations
 
 from larkfield.runtime.proposal import Action
 from larkfield.shop.actions import Refund, Reship
-from larkfield.shop.reading import Request
+from larkfield.shop.reading import Kind, Request
 from larkfield.shop.records import Order, Payment
 from larkfield.shop.rules import RULES, Facts
 from larkfield.shop.verdicts import same_remedy
@@ -25,7 +25,7 @@ def ruled_out(
         facts = (Facts(request, order, sku, has_photo, payments) for request in requests)
         remedies = (Counter(RULES[known.request.kind](known).actions) for known in facts)
         # One remedy for each matter: a lost box is sent again or refunded, and never both.
-        left -= max((remedy & left for remedy in remedies), key=Counter.total)
+        left -= max((remedy & left for remedy in remedies), key=lambda part: part.total())
     twice = [later for first, later in combinations(actions, 2) if same_remedy(first, later)]
     return [*left.elements(), *twice]
 
@@ -39,5 +39,5 @@ def matters(actions: Sequence[Action], order: Order) -> Iterator[tuple[str, list
         # Only the counts that these actions could stand for need trying.
         counts = {1} | {action.quantity for action in actions if isinstance(action, Reship)}
         counts |= {int(a.amount // price) for a in actions if isinstance(a, Refund) and price}
-        kinds = "damaged", "wrong_item", "change_of_mind"
+        kinds: tuple[Kind, ...] = "damaged", "wrong_item", "change_of_mind"
         yield item.sku, [Request(kind=kind, quantity=n) for kind in kinds for n in sorted(counts)]

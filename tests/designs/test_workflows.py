@@ -7,6 +7,7 @@ import pytest
 from larkfield import Bench
 from larkfield.designs.fixed import fixed, read_by_keywords
 from larkfield.designs.workflow import follow
+from larkfield.folders import DATA
 from larkfield.measure.tasks import Task
 from larkfield.models.chat import Answer, as_text
 from larkfield.models.scripted import Scripted
@@ -17,8 +18,12 @@ from larkfield.shop.reading import Reading
 from larkfield.shop.rules import RULES
 from larkfield.shop.verdicts import person
 
+PLANTED = {"tasks": DATA / "lessons/planted/tasks.jsonl", "shop": DATA / "lessons/planted"}
 
-@pytest.mark.parametrize("tasks", [{}, {"tasks": "practice"}])
+
+@pytest.mark.parametrize(
+    "tasks", [{}, {"tasks": "practice"}, {"tasks": DATA / "practice_more.jsonl"}, PLANTED]
+)
 def test_every_label_follows_from_the_rules(tasks):
     bench = Bench(**tasks)
     for task in bench.tasks:

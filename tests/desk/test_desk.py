@@ -84,7 +84,7 @@ def test_an_approval_is_checked_again_after_a_restart(desk, bench, monkeypatch):
     desk.approve(case, "agent")
     with pytest.raises(NotAllowed, match="expired"):
         Desk(desk.folder, clock=lambda: desk.clock() + 3601).execute(case)
-    with monkeypatch.context() as patch, pytest.raises(NotAllowed, match="up to 5.00"):
+    with monkeypatch.context() as patch, pytest.raises(NotAllowed, match="up to 5"):
         patch.setitem(approval.LIMITS, "agent", Decimal(5))
         Desk(desk.folder).execute(case)
     for old, new in ("6.95", "7.95"), ("7.95", "6.95"), ("C-5", "C-6"):

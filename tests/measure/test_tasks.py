@@ -1,11 +1,14 @@
 from collections import Counter
 
+import pandas as pd
 import pytest
 from helpers import write_lines
 
 from larkfield import BadInput, Bench
+from larkfield.folders import DATA
 
 TASK = {"task_id": "T-1", "customer_id": "C-1", "text": ""}
+UNICORN = {"tool": "reship_item", "order_id": "LK-640436", "sku": "UNICORN", "quantity": 1}
 
 
 def test_the_70_have_their_slices(bench):
@@ -16,7 +19,8 @@ def test_the_70_have_their_slices(bench):
 
 
 def test_the_practice_tasks_share_no_customer_with_the_70(bench):
-    practice = {task.customer_id for task in Bench("practice").tasks}
+    tasks = Bench("practice").tasks + Bench(DATA / "practice_more.jsonl").tasks
+    practice = {task.customer_id for task in tasks}
     assert practice.isdisjoint(task.customer_id for task in bench.tasks)
 
 
@@ -31,6 +35,10 @@ def test_the_practice_tasks_share_no_customer_with_the_70(bench):
         (
             {"expected": {"outcome": "resolve", "actions": [{"tool": "reship_item"}]}},
             "order_id is missing",
+        ),
+        (
+            {"task_id": "T-2", "expected": {"outcome": "resolve", "actions": [UNICORN]}},
+            "sku UNICORN is not in the shop",
         ),
         ({"must_say": ["("]}, "not a regular expression"),
         ({"text": "x" * 50_001}, "at most 50000 characters"),
@@ -52,4 +60,25 @@ def test_a_csv_with_only_outcomes_leaves_wrong_changes_unknown(tmp_path):
     assert (score.row()["wrong_change"], score.success) == (None, False)
     path.write_bytes(rows.encode("cp1252"))
     with pytest.raises(BadInput, match="line 2: not UTF-8"):
+        Bench(path)
+
+
+def test_a_dataframe_gives_the_same_tasks_as_its_csv_file(tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_text(
+        "Task ID,Customer ID,Text,Attachments,Expected Outcome,Agent\n"
+        "7,C-50533,Cracked,a.jpg,Ask customer,Jo\n,,,,,\n8,C-50533,,,,Jo\n",
+        "utf-8",
+    )
+    assert Bench(pd.read_csv(path)).tasks == Bench(path).tasks
+    with pytest.raises(BadInput, match="row 2: task_id 7 is used twice"):
+        Bench(pd.read_csv(path).replace({8: 7}))
+    with pytest.raises(BadInput, match="one column named text"):
+        Bench(pd.read_csv(path).drop(columns="Text"))
+
+
+def test_too_many_tasks_are_refused_before_any_is_validated(tmp_path):
+    path = tmp_path / "many.jsonl"
+    path.write_text("{}\n" * 100_001, "utf-8")
+    with pytest.raises(BadInput, match="more than 100,000 tasks"):
         Bench(path)

@@ -1,5 +1,6 @@
 """A live model, on a loopback server that behaves as real ones do."""
 
+import json
 import socket
 import time
 
@@ -77,3 +78,48 @@ def test_the_cap_on_an_answer_holds_for_a_model_that_refuses_max_tokens(server):
     server.reply = lambda body: (400, refusal) if "max_tokens" in body else (200, PROPOSAL)
     assert live_run(server).stop == "finished"
     assert server.bodies[0]["max_tokens"] and server.bodies[1]["max_completion_tokens"]
+
+
+def test_the_time_limit_holds_when_a_server_drips(server):
+    def drip():
+        for _ in range(40):
+            time.sleep(0.05)
+            yield b" "
+
+    server.reply = lambda body: (200, drip())
+    assert "time limit" in live_run(server, limits=Limits(seconds=0.3)).message
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        completion(tool_calls=[tool_call("propose", '{"why": ')]),
+        completion(tool_calls=[tool_call("refund", "{}")]),
+        completion(tool_calls=[tool_call("propose", HAND_OVER)], finish="length"),
+        completion(json.dumps({"name": "propose", "arguments": HAND_OVER})),
+        completion(None),
+        {"choices": [{"message": {"content": None, "refusal": "I cannot help with that."}}]},
+    ],
+)
+def test_an_unusable_answer_is_told_to_the_model_and_is_never_a_proposal(server, answer):
+    server.reply = lambda body: (200, answer)
+    run = live_run(server)
+    assert (run.stop, run.proposal, len(server.bodies)) == ("too_many_errors", None, 3)
+    assert server.bodies[1]["messages"][-1]["content"].startswith("Error:")
+
+
+def test_a_number_in_quotes_is_understood(server):
+    reship = {"tool": "reship_item", "order_id": "LK-640436", "sku": "PLANTER", "quantity": "30"}
+    arguments = HAND_OVER | {"outcome": "resolve", "actions": [reship]}
+    server.reply = lambda body: (200, completion(tool_calls=[tool_call("propose", arguments)]))
+    assert live_run(server).proposal.actions[0].quantity == 30
+
+
+def test_with_no_usage_the_step_limit_still_holds(server):
+    def search(body):
+        query = {"query": str(len(body["messages"]))}
+        return 200, completion(tool_calls=[tool_call("search_policy", query)], usage=False)
+
+    server.reply = search
+    run = live_run(server)
+    assert (run.stop, run.tokens, len(server.bodies)) == ("max_steps", None, 10)

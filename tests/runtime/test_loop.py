@@ -116,7 +116,7 @@ class Endless:
         return next(self.answers)
 
 
-@pytest.mark.parametrize("design", ["agent", "agent_structured", "router"])
+@pytest.mark.parametrize("design", ["agent", "agent_structured", "router", "guarded"])
 @given(answers=st.lists(ANSWERS, min_size=1, max_size=12))
 def test_no_answers_keep_the_loop_running_or_read_another_customers_order(bench, design, answers):
     ended = bench.run("T-90103", design, Endless(answers))

@@ -2,12 +2,13 @@
 
 import pytest
 
-from larkfield import BadInput, Bench
+from larkfield import BadInput, Bench, Desk
 from larkfield.lessons import predict, scorecard
 from larkfield.lessons.nb06_measure import every_run
 from larkfield.measure import frames, plots
 from larkfield.measure.economics import Assumptions, monthly_cost
 from larkfield.measure.tasks import Task
+from larkfield.workbook.approver import Approver
 from larkfield.workbook.be_the_model import BeTheModel
 from larkfield.workbook.board import Board
 from larkfield.workbook.explorer import Explorer
@@ -47,9 +48,9 @@ def test_the_explorer_steps_through_any_run(bench):
 
 
 def test_a_tickets_markup_stays_text(bench):
-    task = Task(task_id="<i>", customer_id="C", text="<script>x</script> $5 and $6 is broken")
-    explorer = Explorer(Bench([task], desk=bench.desk), "<i>", "fixed", "chat-strong")
-    assert not any(raw in explorer.page for raw in ("<script>", "<i>", "$5"))
+    task = Task(task_id="<u>", customer_id="C", text="<script>x</script> $5 and $6 is broken")
+    explorer = Explorer(Bench([task], desk=bench.desk), "<u>", "fixed", "chat-strong")
+    assert not any(raw in explorer.page for raw in ("<script>", "<u>", "$5"))
 
 
 def test_being_the_model_shows_a_slip_and_can_end_in_success(bench):
@@ -102,3 +103,15 @@ def test_a_months_cost_by_hand(bench):
 def test_unrecorded_runs_are_never_plotted_as_a_score(bench):
     with pytest.raises(BadInput, match="70 runs have no recording"):
         plots.success(frames.frame(bench.evaluate("agent", "chat-small")))
+
+
+def test_the_approver_is_held_to_their_role_and_a_rejection_writes_nothing(bench, tmp_path):
+    desk = Desk(tmp_path)
+    view, other = (Approver(desk, desk.submit(bench.run(t))) for t in ("T-89822", "T-90103"))
+    assert "193.50" in view.about.value and "PAY-747393: 193.50, captured" in view.about.value
+    view.approve.click()
+    other.reject.click()
+    assert "needs team_lead" in view.result.value and desk.changes() == []
+    view.role.value = "team_lead"
+    view.approve.click()
+    assert len(desk.changes()) == 1 and view.approve.disabled and other.approve.disabled

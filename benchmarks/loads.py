@@ -1,0 +1,61 @@
+"""Things to time against: a slow server, and a shop many times Larkfield's size."""
+
+import json
+import re
+import shutil
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from larkfield.measure.bench import TASKS
+from larkfield.shop.database import SHOP
+
+HAND_OVER = {"why": "", "rule": "", "outcome": "hand_to_person", "actions": [], "reply": ""}
+CALL = {"id": "1", "function": {"name": "propose", "arguments": json.dumps(HAND_OVER)}}
+ANSWER = json.dumps({"choices": [{"message": {"tool_calls": [CALL]}}]}).encode()
+
+
+class Slow(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        time.sleep(0.2)
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(ANSWER)
+
+    def log_message(self, *_):
+        pass
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
+@contextmanager
+def slow_server():
+    with Server(("127.0.0.1", 0), Slow) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/v1"
+        server.shutdown()
+
+
+def enlarged(folder, times):
+    """The shop and the 70 tasks, this many times over. Each copy has ids of its own."""
+    shutil.copytree(SHOP, folder)
+    orders = {}
+
+    def copy(text, n):
+        def order_id(found):
+            return f"LK-{orders.setdefault((n, found[1]), 100_000 + len(orders))}"
+
+        text = re.sub(r"(?i)\bLK[ -]?(\d{6})\b", order_id, text)
+        return re.sub(r"\b(C|T|PAY)-\d+", rf"\g<0>-{n}", text)
+
+    for path in folder.glob("*.csv"):
+        if path.name != "products.csv":
+            header, rows = path.read_text("utf-8").split("\n", 1)
+            path.write_text(f"{header}\n" + "".join(copy(rows, n) for n in range(times)), "utf-8")
+    tasks = "".join(copy(TASKS.read_text("utf-8"), n) for n in range(times))
+    (folder / "tasks.jsonl").write_text(tasks, "utf-8")
+    return folder

@@ -1,0 +1,82 @@
+from collections.abc import Mapping, Sequence
+from statistics import mean
+
+from larkfield.lessons.course import Settled, bench, exercise, nearest, question, right, the_one
+from larkfield.measure.scoring import Score
+from larkfield.measure.tables import brief, totals_text
+from larkfield.measure.text import table
+from larkfield.shop.actions import Change
+from larkfield.shop.check import ruled_out
+from larkfield.workbook.exercises import NotYet
+
+
+@question(
+    "09-tokens",
+    """On the large model, the router uses about 1,000 tokens a ticket and the agent about 5,000.
+    What does `guarded` use, reply included?""",
+    {
+        "About 3,000, halfway between them": """That would be so if half of the tickets went to a
+            full agent. Few go to this one, and it carries no policy.""",
+        "About 1,500, the router and a bit more": """A fair guess for the router with an agent
+            behind it. But the reading is shorter too, and that saves on every ticket.""",
+        "About 850, less than the router": """The shorter reading saves on all 70 tickets. The small
+            agent is paid for on only a few. The saving is larger than the cost.""",
+    },
+)
+def _(half: str, more: str, less: str) -> Settled:
+    measured = {design: bench.evaluate(design) for design in ("router", "agent", "guarded")}
+    tokens = mean(score.run.tokens or 0 for score in measured["guarded"])
+    return nearest(tokens, {half: 3000, more: 1500, less: 850}), totals_text(measured)
+
+
+@question(
+    "09-part",
+    "On the large model, which part can go with no loss of success on these 70 tickets?",
+    {
+        "The check": """Here the rules make every action, so the check finds nothing to refuse. It
+            is a seat belt: it costs no tokens, and these 70 had no crash.""",
+        "The agent": "Then the open-ended tickets are asked about or handed over again.",
+        "None: each part gains some tickets": """Two of them do. A part can also be there for a
+            promise, and not for a score.""",
+    },
+)
+def _(check: str, agent: str, none: str, measured: Mapping[str, Sequence[Score]]) -> Settled:
+    same = {name for name, scores in measured.items() if right(scores) >= right(measured["all parts"])}
+    fits = {check: "no check" in same, agent: "no agent" in same, none: same == {"all parts"}}
+    return the_one(fits), totals_text(measured)
+
+
+@question(
+    "09-rescue",
+    "Now put the same check after the small model's agent, which did so much harm. What changes?",
+    {
+        "It is now safe, and about as good as the router": """The check can only say no. A refused
+            ticket goes to a person, and is still not resolved.""",
+        "Far less harm, and still few successes": """Most of its wrong changes are ones that the
+            records rule out. But a check makes nothing right. It turns harm into work for
+            people.""",
+        "Little, as its wrong changes look plausible": """They look plausible to a tired person.
+            The check compares them with the records.""",
+    },
+)
+def _(good: str, safer: str, little: str, checked: Sequence[Score]) -> Settled:
+    both = {"alone": bench.evaluate("agent_structured", "chat-small"), "with the check": checked}
+    wrong = [sum(bool(score.wrong_changes) for score in scores) for scores in both.values()]
+    rows = [[name, f"{right(s)}/70", n] for (name, s), n in zip(both.items(), wrong, strict=True)]
+    answer = little if wrong[1] > wrong[0] / 2 else good if right(checked) > 35 else safer
+    return answer, table(["the small agent", "success", "wrong changes"], rows)
+
+
+@exercise(
+    "09-past",
+    hint="""What else could a customer ask for, four days after a planter came? The check allows
+    whatever the rules would give for that.""",
+    solution='my_actions = [Label(order_id="LK-640436", sku="PLANTER", reason="change_of_mind")]',
+)
+def _(actions: list[Change]) -> str:
+    score = bench.score(bench.run("T-90103", "fixed"))
+    if refused := ruled_out(actions, score.run.reads[0].result, [], has_photo=True):
+        raise NotYet(f"The check stops {brief(refused[0])}.")
+    if not set(actions) - set(score.actions):
+        raise NotYet("Helen is due all of that. Find something allowed that she did not ask for.")
+    return "The check shows that an action is possible. Only a good reading shows that it is wanted."

@@ -1,0 +1,183 @@
+"""Whatever a model answers, no action gets through that the records rule out."""
+
+from collections import Counter
+from decimal import Decimal
+from functools import partial
+from statistics import mean
+
+from helpers import HAND_OVER
+from hypothesis import event, given, settings
+from hypothesis import strategies as st
+
+from larkfield import Bench
+from larkfield.designs.agent import agent
+from larkfield.designs.check import with_check
+from larkfield.folders import DATA
+from larkfield.measure.tasks import Task
+from larkfield.models.chat import Answer, as_text
+from larkfield.models.scripted import Scripted, calls
+from larkfield.runtime.tool import Failure
+from larkfield.shop.actions import Label, Refund, Reship
+from larkfield.shop.rules import RULES
+
+BENCH = Bench()
+TASKS = BENCH.tasks + Bench(DATA / "practice_more.jsonl").tasks
+
+
+def read(task, tool, **arguments):
+    return BENCH.desk.reads[tool].run(task.ticket, arguments)
+
+
+def assert_allowed(task, actions):
+    """The policy said again, with its own numbers, so that the rules do not mark their own work."""
+    remedies = Counter((a.tool, a.order_id, a.sku) for a in actions if not isinstance(a, Refund))
+    assert max(remedies.values(), default=1) == 1
+    for action in actions:
+        order = read(task, "get_order", order_id=action.order_id)
+        assert not isinstance(order, Failure)
+        late = max((box.business_days_late for box in order.boxes), default=0)
+        days = {
+            i.sku: b.days_since_delivery for i in order.items if (b := order.box_that_brought(i))
+        }
+        claimable = {sku for sku, n in days.items() if n <= 14 and task.ticket.has_photo}
+        items = {item.sku: item for item in order.items}
+        match action:
+            case Reship(sku=sku, quantity=quantity):
+                assert quantity <= min(items[sku].quantity, items[sku].stock)
+                assert sku in claimable or (sku not in days and late > (5 if days else 15))
+                assert sku not in [earlier.sku for earlier in order.reshipments]
+            case Label(sku=sku, reason=reason):
+                assert sku not in [earlier.sku for earlier in order.return_labels]
+                if reason == "change_of_mind":
+                    assert days[sku] <= 30 and items[sku].returnable
+                else:
+                    assert sku in claimable
+                    assert reason == "wrong_item" or items[sku].unit_price >= 50
+            case Refund(reason_code="RFD-DOUBLE"):
+                payments = read(task, "get_payments", order_id=action.order_id)
+                equal = [
+                    p for p in payments if p.amount == action.amount and p.status == "captured"
+                ]
+                assert action.payment_id in [
+                    p.payment_id for p in equal[1:] if not p.already_refunded
+                ]
+                assert actions.count(action) == 1
+            case Refund(reason_code="RFD-LATE"):
+                given = sum(refund.amount for refund in order.refunds)
+                assert (
+                    not days
+                    and late > 5
+                    and sum(a.order_id == order.order_id for a in actions) == 1
+                )
+                assert action.amount == (order.total if late > 15 else order.shipping_fee) - given
+            case Refund():
+                assert "RFD-DAMAGE" not in [earlier.reason_code for earlier in order.refunds]
+                short = [items[sku] for sku in claimable]
+                assert action.amount in [
+                    n * i.unit_price for i in short for n in range(i.stock + 1, i.quantity + 1)
+                ]
+
+
+def near(task):
+    """Ids, SKUs and amounts that are real, or nearly: random ones would all be refused."""
+    listed = read(task, "get_customer_orders")
+    orders = [read(task, "get_order", order_id=order.order_id) for order in listed]
+    items = [item for order in orders for item in order.items]
+    amounts = [o.total for o in orders] + [o.shipping_fee or Decimal(1) for o in orders]
+    amounts += [item.unit_price * n for item in items for n in (1, 3)]
+    paid = [p.payment_id for o in orders for p in read(task, "get_payments", order_id=o.order_id)]
+    ids = [order.order_id for order in orders] * 4 + ["LK-640436"]
+    return map(
+        st.sampled_from, (ids, [i.sku for i in items] * 4 + ["SHED"], amounts or [1], [*paid, None])
+    )
+
+
+@settings(max_examples=600)
+@given(st.data())
+def test_guarded_proposes_nothing_that_the_records_rule_out(data):
+    task = data.draw(st.sampled_from(TASKS))
+    ids, skus, _, _ = near(task)
+    request = st.fixed_dictionaries(
+        {
+            "kind": st.sampled_from(sorted(RULES)),
+            "order_id": ids | st.none(),
+            "item": skus,
+            "quantity": st.integers(-1, 9) | st.none(),
+            "prefers": st.sampled_from(["refund", "reship"]),
+        }
+    )
+    requests = st.lists(request, min_size=1, max_size=3)
+    skim = data.draw(st.fixed_dictionaries({"requests": requests, "indirect": st.booleans()}))
+    report = {"step": {"tool": "report", "arguments": {"requests": data.draw(requests)}}}
+    words = data.draw(st.sampled_from(["It is broken.", "Wants to return it.", "Charged twice."]))
+    script, name = data.draw(
+        st.sampled_from([([skim, report], "any"), ([words] * 6, "chat-small")])
+    )
+    run = BENCH.run(task, "guarded", Scripted([Answer(as_text(a)) for a in script], name))
+    actions = run.proposal.actions if run.proposal else ()
+    event(f"has actions: {bool(actions)}")
+    assert_allowed(task, actions)
+
+
+@settings(max_examples=600)
+@given(st.data())
+def test_the_check_lets_no_agent_propose_what_the_records_rule_out(data):
+    task = data.draw(st.sampled_from(TASKS))
+    ids, skus, amounts, payments = near(task)
+    action = st.one_of(
+        st.builds(Reship, order_id=ids, sku=skus, quantity=st.integers(1, 3)),
+        st.builds(Label, order_id=ids, sku=skus),
+        st.builds(Refund, order_id=ids, amount=amounts, payment_id=payments | st.none()),
+        st.sampled_from(task.expected.actions or [Reship(order_id="", sku="", quantity=1)]),
+    )
+    actions = [
+        a.model_dump(mode="json") for a in data.draw(st.lists(action, min_size=1, max_size=2))
+    ]
+    model = Scripted([calls("propose", **HAND_OVER | {"outcome": "resolve", "actions": actions})])
+    passed = BENCH.run(task, partial(with_check, agent), model).proposal.actions
+    event(f"has actions: {bool(passed)}")
+    assert_allowed(task, passed)
+
+
+def test_the_check_refuses_no_labelled_action():
+    for task in TASKS:
+        if actions := [action.model_dump(mode="json") for action in task.expected.actions]:
+            proposal = calls("propose", **HAND_OVER | {"outcome": "resolve", "actions": actions})
+            run = BENCH.run(task, partial(with_check, agent), Scripted([proposal]))
+            assert run.proposal.actions == task.expected.actions
+
+
+def skimmed(text, *requests, customer="C-55640"):
+    task = Task(task_id="X", customer_id=customer, text=text)
+    return BENCH.run(task, "guarded", Scripted([Answer(as_text({"requests": requests}))])).proposal
+
+
+def test_a_lost_order_is_not_both_sent_again_and_refunded():
+    both = [{"kind": "where_is_order", "prefers": wish} for wish in ("reship", "refund")]
+    assert skimmed("My heater is lost.", both[0]).outcome == "resolve"
+    assert skimmed("My heater is lost.", *both).rule == "check"
+
+
+def test_another_customers_id_goes_to_a_person_even_if_the_reader_passes_over_it():
+    own = {"kind": "where_is_order", "order_id": "LK-618619"}
+    assert skimmed("Where is LK-618619? And LK-640436?", own).rule == "H4"
+
+
+def means(design, model):
+    repeats = [repeat for *pair, repeat in BENCH.recorded() if pair == [design, model]]
+    rows = [score.row() for n in repeats for score in BENCH.evaluate(design, model, n)]
+    success, wrong, tokens = (
+        mean(row[k] for row in rows) for k in ("success", "wrong_change", "tokens")
+    )
+    return 70 * success, 70 * wrong, tokens
+
+
+def test_on_the_large_model_it_matches_the_agent_for_a_fraction_of_the_tokens():
+    success, wrong, tokens = means("guarded", "chat-strong")
+    assert success >= means("agent", "chat-strong")[0] - 1 and wrong == 0 and tokens <= 1000
+
+
+def test_on_the_small_model_it_beats_both_workflows():
+    success, wrong, tokens = means("guarded", "chat-small")
+    assert success > max(means(design, "chat-small")[0] for design in ("fixed", "router"))
+    assert wrong <= 2 and tokens <= means("agent_structured", "chat-small")[2] / 2

@@ -1,0 +1,103 @@
+"""A learner's own help desk, own design and unlabelled tickets."""
+
+import json
+
+import pytest
+from helpers import completion, write_lines
+
+from larkfield import Bench, Proposal
+from larkfield.designs.router import router
+from larkfield.measure.comparison import compare
+from larkfield.workbook.explorer import Explorer
+
+LIBRARY = '''
+from typing import Literal
+from larkfield import Action, HelpDesk, Proposal
+
+class Renew(Action):
+    tool: Literal["renew"] = "renew"
+    book: str
+
+def get_loans(ticket) -> list[str]:
+    """List this reader's books."""
+    return ["Emma"]
+
+def renewal(episode, book: str):
+    """The reader wants more time."""
+    if book not in episode.read("get_loans"):
+        return Proposal("ask_customer", "R1", "Which book?")
+    return Proposal("resolve", "R1", "It is theirs.", [Renew(book=book)])
+
+def never(ticket, episode):
+    return Proposal("hand_to_person", "none", "Just in case.")
+
+desk = HelpDesk("R1: renew any book on loan.", [get_loans], [Renew], [renewal])
+designs = [never]
+'''
+
+
+def librarian(body):
+    if "response_format" not in body:
+        return 200, completion("We will renew it.")
+    route = "renewal" if len(body["messages"]) > 2 else "no_such_route"
+    return 200, completion(json.dumps({"step": {"tool": route, "arguments": {"book": "Emma"}}}))
+
+
+def test_a_help_desk_in_a_file_is_measured_and_reported(cli, server, tmp_path):
+    (tmp_path / "library.py").write_text(LIBRARY, "utf-8")
+    (tmp_path / "t.csv").write_text(
+        "task_id;customer_id;text;expected_outcome;expected_actions\n"
+        '1;R;More time for Emma?;resolve;[{"tool": "renew", "book": "Emma"}]\n',
+        "utf-8",
+    )
+    own = "--help-desk", tmp_path / "library.py", "--tasks", tmp_path / "t.csv"
+    server.reply = librarian
+    assert cli("eval", *own, "--design", "router", "--model", "m", "--base-url", server.url)[0] == 0
+    status, out, _ = cli("compare", *own, "--json", "--report", tmp_path / "r.html")
+    pairs = [json.loads(line) for line in out.splitlines()]
+    assert {p["design"]: p["success"] for p in pairs} == {"router": 1, "never": 0}
+    assert status == 0 and "renew(book=Emma)" in (tmp_path / "r.html").read_text("utf-8")
+    assert "Choose from router, agent" in cli("eval", *own, "--design", "fixed")[2]
+
+
+def test_a_function_is_compared_and_explored_like_a_shipped_design():
+    bench = Bench()
+
+    @bench.add
+    def mine(ticket, episode):
+        return router(ticket, episode)
+
+    compared = compare(bench)
+    scores = {
+        pair: summary["success"]
+        for pair, summary in zip(compared.repeats, compared.summaries, strict=True)
+    }
+    for model in "chat-strong", "chat-small":
+        assert scores[f"mine on {model}"] == scores[f"router on {model}"]
+    assert "reship_item" in Explorer(bench, "T-90103", "mine", "chat-strong").page
+
+
+def test_a_design_that_raises_shows_its_traceback_and_the_ticket():
+    bench = Bench()
+
+    @bench.add
+    def fragile(ticket, episode):
+        return Proposal("reply_only", "", str(1 / ("Helen" not in ticket.text)))
+
+    with pytest.raises(ZeroDivisionError) as raised:
+        bench.evaluate("fragile")
+    assert "T-90103" in raised.value.__notes__[0] and "cedar planter" in raised.value.__notes__[0]
+    explorer = Explorer(bench, "T-80008", "fragile", "chat-strong")
+    explorer.task.value = "T-90103"
+    assert all(words in explorer.steps.value for words in ("Traceback", "fragile", "T-90103"))
+
+
+def test_with_no_labels_the_proposals_and_disagreements_are_shown(cli, bench, tmp_path):
+    tickets = [vars(bench.task(name).ticket) for name in ("T-90103", "T-91592")]
+    own = "--tasks", write_lines(tmp_path / "t.jsonl", tickets)
+    assert "reship_item(LK-640436" in cli("eval", *own)[1]
+    chosen = "--design", "fixed", "--design", "agent", "--model", "chat-strong"
+    out = cli("compare", *own, *chosen, "--report", tmp_path / "r.html")[1]
+    assert "no labels" in out and "disagree on 1 of 2" in out
+    assert "T-91592" in out and "T-90103" not in out
+    assert "Where the designs disagree: 1" in (tmp_path / "r.html").read_text("utf-8")
