@@ -109,7 +109,7 @@ def test_no_lazy_strategy_does_well_on_the_predictions(whole_course, last):
 @pytest.mark.parametrize("number", CELLS)
 def test_a_notebook_has_every_part_and_no_exempt_cell(number):
     text = "\n".join(cell["source"] for cell in CELLS[number])
-    for part in "You will be able to", "You need", "Time:", "A model answer", "## Recap", "Next:":
+    for part in "You will be able to", "You need", "Time:", "Our answer", "## Recap", "Next:":
         assert part in text
     asked = re.findall(r'predict\("(.*?)"\)', text)
     assert sorted(asked) == sorted(name for name in QUESTIONS if name.startswith(number))

@@ -16,7 +16,11 @@ def router(ticket: Ticket, episode: Episode) -> Proposal:
 def read_by_model(ticket: Ticket, episode: Episode) -> Reading:
     reading = episode.ask_for(Reading, opening("router", episode), max_tokens=400)
     episode.note(reading, "request", "record", by="model")
-    return with_real_ids(reading, ticket)
+    real = with_real_ids(reading, ticket)
+    for said, kept in zip(reading.requests, real.requests, strict=True):
+        if said.order_id and not kept.order_id:
+            episode.note(f"drops {said.order_id}: the ticket gives no such well-formed id")
+    return real
 
 
 def with_real_ids(reading: Reading, ticket: Ticket) -> Reading:

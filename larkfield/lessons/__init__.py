@@ -13,6 +13,7 @@ from larkfield.lessons import (  # noqa: F401  (each registers its questions and
     nb07_cost,
     nb09_guarded,
     nb10_approval,
+    nb12_memory,
     nb13_own_case,
 )
 from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, practice

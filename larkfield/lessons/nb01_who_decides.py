@@ -18,8 +18,8 @@ from larkfield.workbook.exercises import expect
 
 @question(
     "01-bigger",
-    """Take the router, and swap its small model for a far larger one. How many of the five
-    decisions does the model make now?""",
+    """You build the router on a small model, and later swap that for a far larger one. How many of
+    the five decisions does the larger model make?""",
     {
         "One more: it also picks the facts to read": """It could do that well, but nobody asks it.
             The router's code never offers the model a tool.""",
@@ -98,5 +98,6 @@ def _(count: Callable[[Run], int]) -> str:
     for task_id in "T-90103", "T-82253", "T-93608":
         for design in THREE:
             run = bench.run(task_id, design)
-            expect(f"{task_id}, {design}", count(run), list(run.deciders.values()).count("model"))
+            made = {name for event in run.events if event.by == "model" for name in event.decides}
+            expect(f"{task_id}, {design}", count(run), len(made))
     return "You can now read from any trace how much a model decided."

@@ -97,7 +97,7 @@ def _(same: str, few: str, most: str) -> Settled:
 
 @question(
     "04-crowded",
-    "Now it has twenty needless tools beside the four real ones. What is the clearest effect?",
+    "Now it has twenty needless tools beside the four real ones. What happens?",
     {
         "It picks wrong tools, and fails more": """A weaker model might. This one finds the tools
             that it needs.""",

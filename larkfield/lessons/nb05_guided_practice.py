@@ -164,7 +164,7 @@ def _(agent: str, router: str, fixed: str) -> Settled:
 
 @question(
     "05-sample-b",
-    "And sample B, from a class named `BillingAgent`?",
+    "And what is sample B?",
     {
         "A router": """The model picks one of three paths, once, and never sees the result. The
             name of the class tells you nothing.""",

@@ -41,7 +41,9 @@ def _(half: str, more: str, less: str) -> Settled:
     },
 )
 def _(check: str, agent: str, none: str, measured: Mapping[str, Sequence[Score]]) -> Settled:
-    same = {name for name, scores in measured.items() if right(scores) >= right(measured["all parts"])}
+    same = {
+        name for name, scores in measured.items() if right(scores) >= right(measured["all parts"])
+    }
     fits = {check: "no check" in same, agent: "no agent" in same, none: same == {"all parts"}}
     return the_one(fits), totals_text(measured)
 
@@ -79,4 +81,6 @@ def _(actions: list[Change]) -> str:
         raise NotYet(f"The check stops {brief(refused[0])}.")
     if not set(actions) - set(score.actions):
         raise NotYet("Helen is due all of that. Find something allowed that she did not ask for.")
-    return "The check shows that an action is possible. Only a good reading shows that it is wanted."
+    return (
+        "The check shows that an action is possible. Only a good reading shows that it is wanted."
+    )

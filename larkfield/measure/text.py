@@ -44,7 +44,11 @@ def fields(pairs: Iterable[tuple[str, object]], indent: int = 10) -> str:
     lines = []
     for name, value in pairs:
         paragraphs = printable(str(value)).split("\n")
-        wrapped = [line for part in paragraphs for line in wrap(part, WIDTH - indent) or [""]]
+        wrapped = [
+            line
+            for part in paragraphs
+            for line in wrap(part, WIDTH - indent, break_on_hyphens=False) or [""]
+        ]
         lines += [f"{'' if n else name:<{indent}}{line}".rstrip() for n, line in enumerate(wrapped)]
     return "\n".join(lines)
 
@@ -68,10 +72,10 @@ def task_text(task: Task, expected: bool = False) -> str:
 def event_text(event: Event) -> str:
     match event:
         case Asked(answer=None):
-            return f"{event.request.model} is asked; there is no answer"
+            return f"a call to {event.request.model}, which got no answer"
         case Asked(answer=answer) if answer:
             tokens = f"{figure(answer.tokens_in)} tokens in, {figure(answer.tokens_out)} out"
-            return f"{event.request.model} is asked ({tokens})"
+            return f"a call to {event.request.model} ({tokens})"
         case Read(tool=tool, arguments=arguments, result=result):
             outcome = f"failed: {result.error}" if isinstance(result, Failure) else "ok"
             return f"{tool}({', '.join(map(as_text, arguments.values()))}): {outcome}"

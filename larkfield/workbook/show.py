@@ -7,11 +7,12 @@ from typing import Any
 
 from IPython.display import Markdown
 
-from larkfield.measure.markup import panel, text
+from larkfield.measure.markup import fold, panel, pre, text
 from larkfield.measure.scoring import Score
 from larkfield.measure.tables import proposals_text, totals_text
 from larkfield.measure.tasks import Task
 from larkfield.measure.text import fields, run_text, task_text
+from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.trace import Run
 from larkfield.workbook.run_view import steps_html, ticket_html
 from larkfield.workbook.widgets import View
@@ -19,6 +20,12 @@ from larkfield.workbook.widgets import View
 
 def ticket(task: Task) -> View:
     return View(f"Ticket {task.task_id}", ticket_html(task.ticket))
+
+
+def policy(desk: HelpDesk) -> View:
+    return View(
+        "The policy", fold("The whole policy. Open it whenever you need it", pre(desk.policy))
+    )
 
 
 def label(task: Task) -> None:

@@ -1,0 +1,90 @@
+from collections.abc import Callable, Mapping, Sequence
+from statistics import mean
+
+from larkfield.lessons.course import Settled, exercise, question, right, the_one
+from larkfield.measure.scoring import Score
+from larkfield.measure.tables import proposals_text, totals_text
+from larkfield.measure.text import table
+from larkfield.workbook.exercises import expect
+
+Measured = Mapping[str, Sequence[Score]]
+
+
+@question(
+    "12-summary",
+    "Alun is due his shipping fee. Which of the two agents proposes it?",
+    {
+        "Only the one with tools": """It reads the order, sees no refund, and believes the record.
+            The other applies the policy perfectly, to a fact that is false. Nothing in a summary
+            shows that it is wrong.""",
+        "Neither, since both believe the note": """That can happen, and nothing in the code prevents
+            it. This model chose to read the order all the same.""",
+        "Both": "One of them has no way to learn that the note is wrong.",
+    },
+)
+def _(tools: str, neither: str, both: str, scores: Sequence[Score]) -> Settled:
+    solved = [score.success for score in scores]
+    fits = {tools: solved == [True, False], neither: not any(solved), both: all(solved)}
+    return the_one(fits), proposals_text(scores)
+
+
+@question(
+    "12-team",
+    """The investigator does not know the policy, so it has to guess what matters. How does the team
+    do?""",
+    {
+        "It loses several tickets to facts that were left out": """That is the risk. But this model
+            writes long notes, and a shop's policy is easy to guess.""",
+        "It does better, as each has only one job": "The single agent leaves no room to do better.",
+        "As well as one agent": """The hand-off kept what the policy needs. That is a result for
+            this model and this policy. No line of code makes sure of it.""",
+    },
+)
+def _(worse: str, better: str, same: str, measured: Measured) -> Settled:
+    one, team = map(right, measured.values())
+    rows = [[name, f"{right(scores)}/{len(scores)}"] for name, scores in measured.items()]
+    fits = {worse: team < one - 1, better: team > one, same: one - 1 <= team <= one}
+    return the_one(fits), table(["", "success"], rows)
+
+
+@question(
+    "12-tokens",
+    "And what does the team cost, beside one agent?",
+    {
+        "More calls, and about twice the tokens": """It would, if both carried the policy. Look at
+            who gets what in the code.""",
+        "More calls, and fewer tokens": """The single agent sends the policy with every call. The
+            team sends it once. In dollars half of that saving is gone, since the hand-off is
+            output, which is dearer. And the extra call is extra waiting.""",
+        "The same calls, split between the two": """The hand-off is a call of its own: one to write
+            the note, and one more to decide from it.""",
+    },
+)
+def _(twice: str, fewer: str, same: str, measured: Measured) -> Settled:
+    calls = [mean(len(score.run.asks) for score in scores) for scores in measured.values()]
+    tokens = [mean(score.run.tokens or 0 for score in scores) for scores in measured.values()]
+    fits = {
+        twice: tokens[1] > 1.5 * tokens[0],
+        fewer: calls[1] > calls[0] and tokens[1] < tokens[0],
+    }
+    return the_one(fits | {same: calls[1] == calls[0]}), totals_text(measured)
+
+
+@exercise(
+    "12-forget",
+    hint="""A dict may not change while you loop over it. Loop over `list(notes)`, and delete each
+    key whose first part is this customer's id.""",
+    solution="""
+    def forget(notes, customer_id):
+        for key in list(notes):
+            if key[0] == customer_id:
+                del notes[key]
+    """,
+)
+def _(forget: Callable[[dict[tuple[str, str], str], str], None]) -> str:
+    others = {("C-12", "lost box"): "refund", ("C-2", "C-1"): "a neighbour"}
+    notes = {("C-1", "lost box"): "reship", ("C-1", "summary"): "late"} | others
+    for case in "After forgetting C-1", "After forgetting C-1 a second time":
+        forget(notes, "C-1")
+        expect(f"{case}, the keys left", sorted(notes), sorted(others))
+    return "One customer is gone, and nobody else has lost a note."
