@@ -13,7 +13,8 @@ from larkfield.designs.garden_shop import garden_shop
 from larkfield.files import BadInput
 from larkfield.folders import home
 from larkfield.measure import comparison, export, summary, tables, text
-from larkfield.measure.bench import Bench, Halted
+from larkfield.measure.bench import Bench
+from larkfield.measure.live_runs import Halted
 from larkfield.measure.scoring import Score
 from larkfield.models import batch
 from larkfield.runtime.episode import Design

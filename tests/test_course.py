@@ -3,18 +3,13 @@
 import inspect
 import io
 import json
-import os
 import re
-import shutil
-import subprocess
-import sys
 from collections import Counter
 from contextlib import redirect_stdout
 
 import pytest
-from helpers import edit
 
-from larkfield.folders import NOTEBOOKS, RECORDINGS, SHIPPED
+from larkfield.folders import NOTEBOOKS, RECORDINGS
 from larkfield.lessons.course import EXERCISES, QUESTIONS, bench
 from larkfield.lessons.nb06_measure import every_run
 from larkfield.measure.economics import Assumptions, monthly_cost
@@ -40,7 +35,7 @@ SLIPS = {
     "06-per-success": [("runs.groupby", 'runs[runs["success"]].groupby')],
     "07-pass-k": [("comb(sum(runs), k) / comb(len(runs), k)", "(sum(runs) / len(runs)) ** k")],
     "08-majority": [("> len(votes) / 2", ">= len(votes) / 2")],
-    "09-past": [('"change_of_mind")', '"change_of_mind"), Reship(**on, sku="PLANTER", quantity=1)')],
+    "09-past": [('sku="PLANTER"', 'sku="BENCH"')],
     "10-once": [("operation not in payments", "amount not in payments.values()")],
     "11-mark": [('replace("<", "&lt;")', 'replace("</data>", "")')],
     "12-forget": [("key[0] == customer_id", "key[0].startswith(customer_id)")],

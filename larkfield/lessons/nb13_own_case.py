@@ -14,7 +14,7 @@ from larkfield.workbook.exercises import expect
     "Three designs make three gaps. On these few tickets, how many are larger than chance?",
     {
         "All three": "That would take a lead of at least six tickets at each step.",
-        "One: the best against the worst": """That gap is the largest. But even a clean sweep needs
+        "One or two": """The best against the worst is the likeliest. But even a clean sweep needs
             six tickets on which the two differ.""",
         "None": """So few tickets are enough to find failures and read them. They are seldom enough
             to rank designs.""",
@@ -25,7 +25,7 @@ def _(three: str, one: str, none: str, compared: Comparison) -> Settled:
     real = sum(p < 0.05 for *_, p in duels)
     rows = [[*duel, f"{p:.2f}"] for *duel, p in duels]
     evidence = table(["A", "B", "only A right", "only B right", "p"], rows, left=2)
-    return the_one({three: real == 3, one: real == 1, none: not real}), evidence
+    return three if real >= 3 else one if real else none, evidence
 
 
 @question(

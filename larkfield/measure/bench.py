@@ -1,8 +1,6 @@
 """The test bench: a help desk, its tasks, its designs, and where the answers come from."""
 
 import re
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from pathlib import Path
 from typing import Any
@@ -11,6 +9,7 @@ from larkfield.designs import DESIGNS, designs_for
 from larkfield.designs.garden_shop import garden_shop
 from larkfield.files import BadInput
 from larkfield.folders import DATA, home
+from larkfield.measure.live_runs import side_by_side
 from larkfield.measure.scoring import Score
 from larkfield.measure.task_files import load_tasks, refuse_strangers
 from larkfield.measure.tasks import Task
@@ -145,22 +144,8 @@ class Bench:
 
         if self.base_url is None:
             return [score(task) for task in self.tasks]
-        return self.side_by_side(score, f"{name_of(design)} on {model.name}")
-
-    def side_by_side(self, score: Callable[[Task], Score], title: str) -> list[Score]:
-        from tqdm.auto import tqdm
-
-        with ThreadPoolExecutor(self.workers) as pool:
-            try:
-                scores = list(
-                    tqdm(pool.map(score, self.tasks), title, len(self.tasks), unit="task")
-                )
-            except BaseException:  # Ctrl+C too: runs under way stop after their current call
-                self.budget.failed("The measurement was interrupted.", for_good=True)
-                raise
-        if self.budget.halted:
-            raise Halted(self.budget.halted, scores)
-        return scores
+        title = f"{name_of(design)} on {model.name}"
+        return side_by_side(score, self.tasks, self.workers, self.budget, title)
 
     def recorded(self) -> list[tuple[str, str, int]]:
         """Each design, model and repeat that can be replayed on these tasks, or on some of them."""
@@ -189,15 +174,6 @@ class Bench:
     def replayed(self, design: str, model: str) -> Run:
         offline = Replay(self.model(model).recordings)
         return self.episode(self.tasks[0], design, offline).run(self.designs[design])
-
-
-class Halted(BadInput):
-    """A live measurement ended early: the server cannot be used, or the cap is reached."""
-
-    def __init__(self, why: str, scores: list[Score]) -> None:
-        done = sum(not score.run.unanswered for score in scores)
-        super().__init__(f"Stopped with {done} of {len(scores)} runs recorded. {why}")
-        self.scores = scores
 
 
 def name_of(design: Design | str) -> str:

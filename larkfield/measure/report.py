@@ -166,14 +166,14 @@ def assumptions(comparison: Comparison) -> str:
         "Figures are from each pair's first repeat. Ranges are 95% Wilson intervals. They hold "
         "for tickets like these, in this mix.",
         "Tokens and seconds are those recorded with each answer. No design changed any record.",
-        *(
-            "{} is priced at ${:.2f} in and ${:.2f} out, for a million tokens. That is no bill.".format(
-                model, *PRICES[model]
-            )
-            if model in PRICES
-            else f"{model} has no price, so no cost is shown."
-            for model in models
-        ),
+        *map(price_of, models),
         *tables.caveats(comparison),
     ]
     return f"<h2>Assumptions</h2><ul>{''.join(f'<li>{text(line)}</li>' for line in said)}</ul>"
+
+
+def price_of(model: str) -> str:
+    if model not in PRICES:
+        return f"{model} has no price, so no cost is shown."
+    prices = "${:.2f} in and ${:.2f} out".format(*PRICES[model])
+    return f"{model} is priced at {prices}, for a million tokens. That is no bill."

@@ -69,7 +69,8 @@ def comparison_text(comparison: Comparison) -> str:
 
 def caveats(comparison: Comparison) -> list[str]:
     pairs, said = comparison.summaries, []
-    if any(name.endswith(" on chat-strong") for name in comparison.repeats):
+    asks = (ask for score in comparison.scores for ask in score.run.asks)
+    if any(a.request.model == "chat-strong" and a.answer and not a.answer.own for a in asks):
         said.append(STRONG_CAVEAT)
     if any(name.endswith("(yours)") for name in comparison.repeats):
         said.append("(yours): under a shipped model's name, but with answers that you recorded.")

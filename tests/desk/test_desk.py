@@ -1,9 +1,11 @@
 """Nothing is written without a valid approval, and nothing is written twice."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from helpers import edit, proposing
@@ -193,3 +195,14 @@ def test_a_file_in_another_format_is_named_and_left_alone(desk):
     desk.shop.path.write_text("not a database, but somebody's notes", "utf-8")
     with pytest.raises(BadInput, match="not a database"):
         Desk(desk.folder)
+
+
+def test_a_desk_that_was_stored_in_format_1_opens_and_resumes(tmp_path):
+    """These files were left by a crash after the first of two writes. Never make them again."""
+    desk = Desk(
+        shutil.copytree(Path(__file__).with_name("format1"), tmp_path / "d"), clock=lambda: 9
+    )
+    assert tools(desk) == ["reship_item"]
+    (case,) = desk.cases()
+    assert desk.execute(case.id).state == "done"
+    assert tools(desk) == ["reship_item", "create_return_label"]
