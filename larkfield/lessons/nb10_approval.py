@@ -52,13 +52,13 @@ def _(once: str, thrice: str, twice: str, paid: list[float]) -> Settled:
     "10-half",
     "What does the desk do?",
     {
-        "It hands over, and lists what was done": """A planter on a van cannot be called back, and
+        "It stops, and gives the case to a person": """A planter on a van cannot be called back, and
             a refusal will not change. So a person gets the case, with exactly what was done and
             what was not.""",
         "It undoes the reship, so that the case is all or nothing": """One database can undo its
             own work. But the shop has already saved the reship, and to undo it would be a new
             change that nobody approved.""",
-        "It keeps trying the label": """It tries again after a timeout, where the answer is unknown.
+        "It keeps trying": """It tries again after a timeout, where the answer is unknown.
             A refusal is an answer.""",
     },
 )

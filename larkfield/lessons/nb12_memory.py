@@ -35,15 +35,16 @@ def _(tools: str, neither: str, both: str, scores: Sequence[Score]) -> Settled:
     {
         "It loses several tickets to facts that were left out": """That is the risk. But this model
             writes long notes, and a shop's policy is easy to guess.""",
-        "It does better, as each has only one job": "The single agent leaves no room to do better.",
+        "It loses about half of them": """Half of these tickets turn on one date or price. But those
+            are just the facts that the investigator thinks to pass on.""",
         "As well as one agent": """The hand-off kept what the policy needs. That is a result for
             this model and this policy. No line of code makes sure of it.""",
     },
 )
-def _(worse: str, better: str, same: str, measured: Measured) -> Settled:
+def _(worse: str, half: str, same: str, measured: Measured) -> Settled:
     one, team = map(right, measured.values())
     rows = [[name, f"{right(scores)}/{len(scores)}"] for name, scores in measured.items()]
-    fits = {worse: team < one - 1, better: team > one, same: one - 1 <= team <= one}
+    fits = {worse: 0.7 * one < team < one - 1, half: team <= 0.7 * one, same: team >= one - 1}
     return the_one(fits), table(["", "success"], rows)
 
 
@@ -55,7 +56,7 @@ def _(worse: str, better: str, same: str, measured: Measured) -> Settled:
             who gets what in the code.""",
         "More calls, and fewer tokens": """The single agent sends the policy with every call. The
             team sends it once. In dollars half of that saving is gone, since the hand-off is
-            output, which is dearer. And the extra call is extra waiting.""",
+            output, which costs more. And the extra call is extra waiting.""",
         "The same calls, split between the two": """The hand-off is a call of its own: one to write
             the note, and one more to decide from it.""",
     },

@@ -11,11 +11,11 @@ from larkfield.workbook.exercises import expect
 
 @question(
     "13-chance",
-    "Three designs make three gaps. On these few tickets, how many are larger than chance?",
+    "Three designs make three gaps. On these tickets, how many are larger than chance?",
     {
-        "All three": "That would take a lead of at least six tickets at each step.",
-        "One or two": """The best against the worst is the likeliest. But even a clean sweep needs
-            six tickets on which the two differ.""",
+        "All three": "That would take a wide lead at each step.",
+        "One or two": """The best against the worst is the likeliest. But look at how few
+            tickets they differ on.""",
         "None": """So few tickets are enough to find failures and read them. They are seldom enough
             to rank designs.""",
     },

@@ -44,7 +44,14 @@ def flow(
     """Steps from left to right. `back` draws a loop from one step to an earlier one."""
     figure, (panel,) = canvas(title, height=2 if back else 1.5)
     for x, (by, words) in enumerate(steps):
-        box(panel, x, 0, f"{by.upper()}\n{textwrap.fill(words, 16)}", by, 0.56)
+        box(
+            panel,
+            x,
+            0,
+            f"{by.upper()}\n{textwrap.fill(words, 16, break_on_hyphens=False)}",
+            by,
+            0.56,
+        )
         if x:
             panel.annotate("", (x - 0.4, 0), (x - 0.6, 0), arrowprops={"arrowstyle": "->"})
     about = ", then ".join(f"{words} ({by})" for by, words in steps)

@@ -31,11 +31,13 @@ def bars(panel: Axes, values: "pd.Series[float]", labels: list[str] | None = Non
 
 def success(runs: pd.DataFrame, floor: int | None = None) -> Picture:
     totals = by_pair(first_repeat(runs))["success"].agg(["sum", "size"])
-    figure, (panel,) = canvas("Tickets resolved as labelled, with 95% intervals")
+    figure, (panel,) = canvas("Success, with 95% intervals")
     rows = []
     for y, (pair, right, tasks) in enumerate(totals.itertuples()):
         low, high = wilson(right, tasks)
-        panel.plot([low, high], [y, y], color=colour(pair), linewidth=7, alpha=0.35)
+        panel.plot(
+            [low, high], [y, y], color=colour(pair), linewidth=7, alpha=0.35, solid_capstyle="butt"
+        )
         panel.plot(right / tasks, y, "o", color=colour(pair), markersize=8)
         panel.text(low - 0.015, y, f"{right}/{tasks}", ha="right", va="center", fontsize=9)
         rows.append([pair, f"{right}/{tasks}", f"{low:.0%} to {high:.0%}"])
