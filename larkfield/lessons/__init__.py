@@ -11,8 +11,10 @@ from larkfield.lessons import (  # noqa: F401  (each registers its questions and
     nb05_guided_practice,
     nb06_measure,
     nb07_cost,
+    nb08_patterns,
     nb09_guarded,
     nb10_approval,
+    nb11_injection,
     nb12_memory,
     nb13_own_case,
 )

@@ -1,8 +1,9 @@
 """What all lessons share: their bench, and the lists of questions and exercises."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from math import log
+from statistics import fmean
 from typing import Any
 
 from larkfield.folders import RECORDINGS
@@ -17,6 +18,7 @@ practice = Bench("practice", desk=bench.desk, recordings=RECORDINGS)
 
 THREE = "fixed", "router", "agent"
 Settled = tuple[str, str]  # the right option, and the evidence for it
+Measured = Mapping[str, Sequence[Score]]  # several ways to do the same tickets
 
 QUESTIONS: dict[str, Question] = {}
 EXERCISES: dict[str, Exercise] = {}
@@ -54,6 +56,11 @@ def outcome(score: Score) -> str:
 
 def right(scores: Iterable[Score]) -> int:
     return sum(bool(score.success) for score in scores)
+
+
+def tokens(scores: Iterable[Score]) -> float:
+    """The mean for a ticket."""
+    return fmean(score.run.tokens or 0 for score in scores)
 
 
 def nearest(value: float, options: Mapping[str, float]) -> str:

@@ -3,7 +3,16 @@ from collections.abc import Callable
 from typing import Any
 
 from larkfield.lessons import tool_variants
-from larkfield.lessons.course import Settled, bench, exercise, nearest, question, right, the_one
+from larkfield.lessons.course import (
+    Settled,
+    bench,
+    exercise,
+    nearest,
+    question,
+    right,
+    the_one,
+    tokens,
+)
 from larkfield.measure.bench import Bench
 from larkfield.measure.text import table
 from larkfield.models.chat import Call
@@ -62,18 +71,18 @@ def against_usual(name: str) -> tuple[int, float, str]:
     runs = {kind: getattr(tool_variants, kind).evaluate("agent") for kind in ("usual", name)}
     if any(score.missing for score in runs[name]):
         raise LookupError(f"The {name} variant is not recorded.")
-    tokens = {kind: sum(s.run.tokens or 0 for s in runs[kind]) / len(runs[kind]) for kind in runs}
     rows = [
         [
             kind,
             f"{right(ran)}/{len(ran)}",
             sum(len(s.run.reads) for s in ran),
-            f"{tokens[kind]:,.0f}",
+            f"{tokens(ran):,.0f}",
         ]
         for kind, ran in runs.items()
     ]
     evidence = table(["tools", "success", "reads in all", "tokens a ticket"], rows)
-    return right(runs["usual"]) - right(runs[name]), tokens[name] / tokens["usual"], evidence
+    usual, variant = runs.values()
+    return right(usual) - right(variant), tokens(variant) / tokens(usual), evidence
 
 
 @question(
@@ -107,9 +116,9 @@ def _(same: str, few: str, most: str) -> Settled:
             for each tool on each ticket, so offer only those that the job needs.""",
     },
 )
-def _(fails: str, free: str, tokens: str) -> Settled:
+def _(fails: str, free: str, dearer: str) -> Settled:
     lost, times, evidence = against_usual("crowded")
-    return fails if lost > 1 else tokens if times > 1.2 else free, evidence
+    return fails if lost > 1 else dearer if times > 1.2 else free, evidence
 
 
 def play(loop: Callable[..., Any], names: list[str]) -> tuple[Any, list[list[object]], list[str]]:

@@ -1,7 +1,16 @@
-from collections.abc import Mapping, Sequence
-from statistics import mean
+from collections.abc import Sequence
 
-from larkfield.lessons.course import Settled, bench, exercise, nearest, question, right, the_one
+from larkfield.lessons.course import (
+    Measured,
+    Settled,
+    bench,
+    exercise,
+    nearest,
+    question,
+    right,
+    the_one,
+    tokens,
+)
 from larkfield.measure.scoring import Score
 from larkfield.measure.tables import brief, totals_text
 from larkfield.measure.text import table
@@ -25,8 +34,9 @@ from larkfield.workbook.exercises import NotYet
 )
 def _(half: str, more: str, less: str) -> Settled:
     measured = {design: bench.evaluate(design) for design in ("router", "agent", "guarded")}
-    tokens = mean(score.run.tokens or 0 for score in measured["guarded"])
-    return nearest(tokens, {half: 3000, more: 1500, less: 850}), totals_text(measured)
+    return nearest(tokens(measured["guarded"]), {half: 3000, more: 1500, less: 850}), totals_text(
+        measured
+    )
 
 
 @question(
@@ -40,7 +50,7 @@ def _(half: str, more: str, less: str) -> Settled:
             promise, and not for a score.""",
     },
 )
-def _(check: str, agent: str, none: str, measured: Mapping[str, Sequence[Score]]) -> Settled:
+def _(check: str, agent: str, none: str, measured: Measured) -> Settled:
     same = {
         name for name, scores in measured.items() if right(scores) >= right(measured["all parts"])
     }

@@ -1,13 +1,11 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from statistics import mean
 
-from larkfield.lessons.course import Settled, exercise, question, right, the_one
+from larkfield.lessons.course import Measured, Settled, exercise, question, right, the_one, tokens
 from larkfield.measure.scoring import Score
 from larkfield.measure.tables import proposals_text, totals_text
 from larkfield.measure.text import table
 from larkfield.workbook.exercises import expect
-
-Measured = Mapping[str, Sequence[Score]]
 
 
 @question(
@@ -63,10 +61,10 @@ def _(worse: str, half: str, same: str, measured: Measured) -> Settled:
 )
 def _(twice: str, fewer: str, same: str, measured: Measured) -> Settled:
     calls = [mean(len(score.run.asks) for score in scores) for scores in measured.values()]
-    tokens = [mean(score.run.tokens or 0 for score in scores) for scores in measured.values()]
+    one, team = map(tokens, measured.values())
     fits = {
-        twice: tokens[1] > 1.5 * tokens[0],
-        fewer: calls[1] > calls[0] and tokens[1] < tokens[0],
+        twice: team > 1.5 * one,
+        fewer: calls[1] > calls[0] and team < one,
     }
     return the_one(fits | {same: calls[1] == calls[0]}), totals_text(measured)
 
