@@ -39,13 +39,14 @@ def success(runs: pd.DataFrame, floor: int | None = None) -> Picture:
             [low, high], [y, y], color=colour(pair), linewidth=7, alpha=0.35, solid_capstyle="butt"
         )
         panel.plot(right / tasks, y, "o", color=colour(pair), markersize=8)
-        panel.text(low - 0.015, y, f"{right}/{tasks}", ha="right", va="center", fontsize=9)
+        x, side = (low - 0.015, "right") if low > 0.15 else (high + 0.015, "left")
+        panel.text(x, y, f"{right}/{tasks}", ha=side, va="center", fontsize=9)
         rows.append([pair, f"{right}/{tasks}", f"{low:.0%} to {high:.0%}"])
     if floor is not None:
         panel.axvline(floor / tasks, color=GREY, linestyle=":", zorder=0)
-        panel.text(floor / tasks + 0.01, 0, "always hand over", color=GREY, va="center", fontsize=9)
+        panel.text(floor / tasks + 0.01, -0.55, "always hand over", color=GREY, fontsize=9)
     panel.set_yticks(range(len(totals)), totals.index)
-    panel.set(xlim=(0, 1.02), ylim=(len(totals) - 0.5, -0.5))
+    panel.set(xlim=(0, 1.02), ylim=(len(totals) - 0.5, -1))
     panel.xaxis.set_major_formatter(PercentFormatter(1))
     about = "A dot for each pair's success rate, on a bar that spans its 95% interval."
     return Picture(figure, about, table(["pair", "success", "interval"], rows))
@@ -78,16 +79,18 @@ def success_against_tokens(runs: pd.DataFrame) -> Picture:
     runs = first_repeat(runs)
     figure, (panel,) = canvas("What success costs in tokens", height=4)
     markers = dict(zip(sorted(set(runs["model"]), reverse=True), cycle("o^sDv"), strict=False))
-    rows = []
+    rows, named = [], set()
     for pair, part in by_pair(runs):
         tokens, rate = part["tokens"].astype(float).mean(skipna=False), part["success"].mean()
         design, model = part.iloc[0][["design", "model"]]
         if pd.isna(tokens):
             rows.append([pair, f"{rate:.0%}", "unknown", "unknown"])
             continue
-        panel.plot(tokens, rate, markers[model], color=colour(design), markersize=10)
+        panel.plot(tokens, rate, markers[model], color=colour(design), markersize=11, mec="white")
         shift = (9, 4) if design != "agent" else (-38, 4)  # the two agents land close together
-        panel.annotate(design, (tokens, rate), shift, textcoords="offset points", fontsize=9)
+        if (design, rate) not in named:  # so does one design that is as good on any model
+            panel.annotate(design, (tokens, rate), shift, textcoords="offset points", fontsize=9)
+        named.add((design, rate))
         dollars = 1000 * part["cost"].astype(float).mean(skipna=False)
         rows.append([pair, f"{rate:.0%}", f"{tokens:,.0f}", f"{dollars:.2f}"])
     for model, marker in markers.items():

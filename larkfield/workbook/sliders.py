@@ -9,7 +9,7 @@ from larkfield.measure.markup import pre, text
 from larkfield.measure.text import printable, table
 from larkfield.workbook.widgets import View, frame, row
 
-LOOK = {"style": {"description_width": "150px"}, "layout": {"width": "400px"}}
+LOOK = {"style": {"description_width": "170px"}, "layout": {"width": "400px"}}
 SHADES = {"model calls": "#3b82f6", "hand-overs": "#999999", "mistakes": "#e08a00"}
 
 
@@ -20,7 +20,7 @@ class Sliders(View):
         self.mistake = linear("a mistake, $", start.mistake, 100, 0.5)
         self.hand_over = linear("a hand-over, $", start.hand_over, 20, 0.1)
         self.prices = {
-            model: powers_of_ten(f"{model} price, times", 1, -1, 3, ".3g")
+            model: powers_of_ten(as_label(f"{model} price factor"), 1, -1, 3, ".3g")
             for model in sorted(set(runs["model"]))
         }
         sizes = runs.groupby("slice", sort=False)["task_id"].nunique()
@@ -61,9 +61,12 @@ def chart_html(costs: pd.DataFrame) -> str:
     widest, lines = costs["total"].max() or 1, []
     for pair, parts in costs.iterrows():
         bar = "".join(
-            block(shade, f"{240 * parts[p] / widest:.1f}px") for p, shade in SHADES.items()
+            block(shade, f"{170 * parts[p] / widest:.1f}px") for p, shade in SHADES.items()
         )
-        figures = "".join(f'<td style="text-align:right">{dollars:,.0f}</td>' for dollars in parts)
+        figures = "".join(
+            f'<td style="text-align:right;padding-left:12px">{dollars:,.0f}</td>'
+            for dollars in parts
+        )
         lines.append(f"<tr><td>{text(pair)}</td>{figures}<td>&nbsp;{bar}</td></tr>")
     heads = [f"{block(shade, '10px')} {part}" for part, shade in SHADES.items()] + ["total"]
     header = "".join(
@@ -71,7 +74,7 @@ def chart_html(costs: pd.DataFrame) -> str:
     )
     return (
         f"<b>Cheapest: {text(costs.index[0])}.</b> Dollars a month, at example prices:"
-        f'<table style="line-height:1.6"><tr><th></th>{header}</tr>{"".join(lines)}</table>'
+        f'<table style="line-height:1.6;white-space:nowrap"><tr><th></th>{header}</tr>{"".join(lines)}</table>'
     )
 
 
