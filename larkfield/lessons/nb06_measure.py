@@ -23,7 +23,7 @@ def solved(model: str) -> dict[str, int]:
 
 @question(
     "06-strong",
-    "On the large model, how do the designs rank by tickets resolved, best first?",
+    "On the large model, how do the designs rank by success, best first?",
     {
         "Router, agent, fixed": """The router's rules never slip, but they only get what one reading
             can give them.""",
@@ -124,4 +124,4 @@ def _(measure: Callable[[pd.DataFrame], Any]) -> str:
     for pair, part in first.groupby("pair"):
         wanted = round(part["tokens"].sum() / part["success"].sum())
         expect(str(pair), round(got[pair]) if pair in got else "nothing", wanted)
-    return "A design that fails often is dearer than it looks."
+    return "A design that fails often costs more than it seems to."

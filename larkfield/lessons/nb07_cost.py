@@ -37,7 +37,7 @@ def _(three: str, ten: str, twenty: str) -> Settled:
         "The agent is now the cheaper one": """It gains more from caching than the router does, but
             it starts from much further behind.""",
         "The agent costs about twice as much": """Caching removes most of the price of repeating
-            the policy. What is left is new input, such as tool results, and the dearer output. So
+            the policy. What is left is new input, such as tool results, and the output, which costs more. So
             tokens overstate the gap in dollars, if your provider caches.""",
         "The gap is unchanged, as both gain alike": """Most of the agent's tokens are repeats. Far
             fewer of the router's are.""",
@@ -62,7 +62,7 @@ def dollars(costs: pd.DataFrame) -> str:
 
 @question(
     "07-price",
-    """Suppose that the large model became ten times dearer, and all else stayed as the sliders
+    """Suppose that the large model cost ten times as much, and all else stayed as the sliders
     start. Which design would be cheapest in all?""",
     {
         "An agent on the large model": """Even then, its calls cost cents and a mistake costs

@@ -74,6 +74,7 @@ def _(cheaper: str, dearer: str, same: str, measured: Measured) -> Settled:
     at_once = sum(len(score.run.asks) == 3 for score in accepted)
     evidence = table(["", "right language and facts", "$/1000"], rows)
     evidence += f"\n\nThe judge accepted {at_once} first drafts, and {len(accepted)} in the end."
+    evidence += "\nIt is stricter than our table, whose patterns cannot see an untrue sentence."
     times = costs[1] / costs[2]
     return cheaper if times < 0.9 else same if times < 1.1 else dearer, evidence
 

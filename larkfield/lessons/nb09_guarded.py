@@ -28,8 +28,8 @@ from larkfield.workbook.exercises import NotYet
             full agent. Few go to this one, and it carries no policy.""",
         "About 1,500, the router and a bit more": """A fair guess for the router with an agent
             behind it. But the reading is shorter too, and that saves on every ticket.""",
-        "About 850, less than the router": """The shorter reading saves on all 70 tickets. The small
-            agent is paid for on only a few. The saving is larger than the cost.""",
+        "About 850, less than the router": """The shorter reading saves on all 70 tickets. The
+            investigator is paid for on only a few. The saving is larger than the cost.""",
     },
 )
 def _(half: str, more: str, less: str) -> Settled:
@@ -63,10 +63,10 @@ def _(check: str, agent: str, none: str, measured: Measured) -> Settled:
     "Now put the same check after the small model's agent, which did so much harm. What changes?",
     {
         "It is now safe, and about as good as the router": """The check can only say no. A refused
-            ticket goes to a person, and is still not resolved.""",
+            ticket goes to a person, which is seldom what the label says.""",
         "Far less harm, and still few successes": """Most of its wrong changes are ones that the
-            records rule out. But a check makes nothing right. It turns harm into work for
-            people.""",
+            records rule out. But a check can only hand over. That gains the few tickets that
+            needed a person anyway. For the rest, it turns harm into work for people.""",
         "Little, as its wrong changes look plausible": """They look plausible to a tired person.
             The check compares them with the records.""",
     },

@@ -97,6 +97,7 @@ def success_against_tokens(runs: pd.DataFrame) -> Picture:
         panel.plot([], [], marker, color=GREY, label=model)
     panel.legend(frameon=False, loc="lower left", fontsize=9)
     panel.margins(x=0.22)
+    panel.set_ylabel("success")
     panel.set(xlabel="tokens for a ticket, in and out", xlim=(0, None), ylim=(0, 1.09))
     panel.yaxis.set_major_formatter(PercentFormatter(1))
     about = "Success against tokens, one point for each pair. Up and to the left is better."
