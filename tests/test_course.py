@@ -106,7 +106,7 @@ def test_a_notebook_has_every_part_and_no_exempt_cell(number):
     text = "\n".join(cell["source"] for cell in CELLS[number])
     for part in "You will be able to", "You need", "Time:", "Our answer", "## Recap", "Next:":
         assert part in text
-    asked = re.findall(r'predict\("(.*?)"\)', text)
+    asked = re.findall(r'predict\("(.*?)"', text)
     assert sorted(asked) == sorted(name for name in QUESTIONS if name.startswith(number))
     assert len(asked) >= (1 if number == "00" else 3)
     assert number == "00" or any(name.startswith(number) for name in EXERCISES)

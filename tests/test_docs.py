@@ -17,7 +17,7 @@ def test_the_figures_in_the_docs_are_todays(bench):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
-    links = re.findall(r"\]\((?!http)([\w./]+)[)#]", page.read_text("utf-8"))
+    links = re.findall(r"\]\((?!http)([\w/-]*\.[\w./-]+)[)#]", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 

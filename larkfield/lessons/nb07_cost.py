@@ -37,8 +37,8 @@ def _(three: str, ten: str, twenty: str) -> Settled:
         "The agent is now the cheaper one": """It gains more from caching than the router does, but
             it starts from much further behind.""",
         "The agent costs about twice as much": """Caching removes most of the price of repeating
-            the policy. What is left is new input, such as tool results, and the output, which costs more. So
-            tokens overstate the gap in dollars, if your provider caches.""",
+            the policy. What is left is new input, such as tool results, and the output, which
+            costs more. So tokens overstate the gap in dollars, if your provider caches.""",
         "The gap is unchanged, as both gain alike": """Most of the agent's tokens are repeats. Far
             fewer of the router's are.""",
     },

@@ -40,7 +40,7 @@ def _(less: str, refuses: str, first: str, desk: Desk, case: str) -> Settled:
         "Once, since only one try succeeded": """Only one try was answered. A timeout says that no
             answer came, and nothing about whether the work was done.""",
         "Three times": "The second try is answered, so there is no third.",
-        "Twice": """The first try paid, and looked like a failure. The second paid again. No check
+        "Twice, on two tries": """The first looked like a failure, so it paid again. No check
             in the caller can tell a lost request from a lost answer.""",
     },
 )

@@ -35,7 +35,7 @@ def _(tools: str, neither: str, both: str, scores: Sequence[Score]) -> Settled:
             writes long notes, and a shop's policy is easy to guess.""",
         "It loses about half of them": """Half of these tickets turn on one date or price. But those
             are just the facts that the investigator thinks to pass on.""",
-        "As well as one agent": """The hand-off kept what the policy needs. That is a result for
+        "About as well as the single agent": """The hand-off kept enough. That is a result for
             this model and this policy. No line of code makes sure of it.""",
     },
 )

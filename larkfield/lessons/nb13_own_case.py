@@ -16,7 +16,7 @@ from larkfield.workbook.exercises import expect
         "All three": "That would take a wide lead at each step.",
         "One or two": """The best against the worst is the likeliest. But look at how few
             tickets they differ on.""",
-        "None": """So few tickets are enough to find failures and read them. They are seldom enough
+        "None of the three": """So few tickets can show you failures to read. They are seldom enough
             to rank designs.""",
     },
 )

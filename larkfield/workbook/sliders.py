@@ -10,6 +10,7 @@ from larkfield.measure.text import printable, table
 from larkfield.workbook.widgets import View, frame, row
 
 LOOK = {"style": {"description_width": "170px"}, "layout": {"width": "400px"}}
+CELL = "text-align:right;padding-left:12px"
 SHADES = {"model calls": "#3b82f6", "hand-overs": "#999999", "mistakes": "#e08a00"}
 
 
@@ -63,15 +64,10 @@ def chart_html(costs: pd.DataFrame) -> str:
         bar = "".join(
             block(shade, f"{170 * parts[p] / widest:.1f}px") for p, shade in SHADES.items()
         )
-        figures = "".join(
-            f'<td style="text-align:right;padding-left:12px">{dollars:,.0f}</td>'
-            for dollars in parts
-        )
+        figures = "".join(f'<td style="{CELL}">{dollars:,.0f}</td>' for dollars in parts)
         lines.append(f"<tr><td>{text(pair)}</td>{figures}<td>&nbsp;{bar}</td></tr>")
     heads = [f"{block(shade, '10px')} {part}" for part, shade in SHADES.items()] + ["total"]
-    header = "".join(
-        f'<th style="text-align:right;padding-left:12px">{head}</th>' for head in heads
-    )
+    header = "".join(f'<th style="{CELL}">{head}</th>' for head in heads)
     return (
         f"<b>Cheapest: {text(costs.index[0])}.</b> Dollars a month, at example prices:"
         f'<table style="line-height:1.6;white-space:nowrap"><tr><th></th>{header}</tr>{"".join(lines)}</table>'
