@@ -56,8 +56,8 @@ def _(better: str, cheaper: str, dearer: str, measured: Measured) -> Settled:
     {
         "Yes, since a verdict is shorter than a reply": """One verdict is shorter. But the judge has
             to read the draft, and to read it again after each rewrite.""",
-        "No, it costs clearly more": """The judge reads more than a writer would, up to three times. A judge
-            that could write the reply itself is seldom worth its price.""",
+        "No, it costs clearly more": """The judge reads more than a writer would, up to three times.
+            A judge that could write the reply itself is seldom worth its price.""",
         "It costs about the same": "It would be close if most first drafts passed. Few do.",
     },
 )

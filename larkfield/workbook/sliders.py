@@ -70,7 +70,8 @@ def chart_html(costs: pd.DataFrame) -> str:
     header = "".join(f'<th style="{CELL}">{head}</th>' for head in heads)
     return (
         f"<b>Cheapest: {text(costs.index[0])}.</b> Dollars a month, at example prices:"
-        f'<table style="line-height:1.6;white-space:nowrap"><tr><th></th>{header}</tr>{"".join(lines)}</table>'
+        f'<table style="line-height:1.6;white-space:nowrap">'
+        f"<tr><th></th>{header}</tr>{''.join(lines)}</table>"
     )
 
 
