@@ -28,8 +28,7 @@ def authorise(case: Case, approval: Approval | None, now: float) -> None:
         raise NotAllowed("Nobody has approved this case.")
     if approval.case_id != case.id:
         raise NotAllowed("The actions or the customer have changed since the approval.")
-    if approval.role not in LIMITS:
-        raise NotAllowed(f"There is no role {approval.role}. Choose from {', '.join(LIMITS)}.")
+    check_role(approval.role)
     if case.refunds > LIMITS[approval.role]:
         raise NotAllowed(
             f"The role {approval.role} may approve refunds up to {LIMITS[approval.role]:.2f}. "
@@ -37,6 +36,11 @@ def authorise(case: Case, approval: Approval | None, now: float) -> None:
         )
     if not now < approval.expires:
         raise NotAllowed("The approval has expired. Approve the case again.")
+
+
+def check_role(role: str) -> None:
+    if role not in LIMITS:
+        raise NotAllowed(f"There is no role {role}. Choose from {', '.join(LIMITS)}.")
 
 
 def lowest_role(case: Case) -> str:

@@ -28,7 +28,9 @@ class Case:
     def id(self) -> str:
         """Change the customer or one cent, and it is another case."""
         ticket, actions = self.ticket, sorted(map(exactly, self.actions))
-        return digest(ticket.task_id, ticket.customer_id, ticket.has_photo, actions)
+        # With no actions the verdict counts, so that no reply can hide a hand-over.
+        proposed = actions or [self.state, self.why]
+        return digest(ticket.task_id, ticket.customer_id, ticket.has_photo, proposed)
 
     @property
     def operations(self) -> dict[str, Change]:

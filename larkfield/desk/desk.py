@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from larkfield.desk.approval import HOUR, Approval, authorise
+from larkfield.desk.approval import HOUR, Approval, authorise, check_role
 from larkfield.desk.case import Case, State
 from larkfield.desk.ledger import Ledger, create
 from larkfield.desk.practice_shop import PracticeShop, Refused
@@ -54,6 +54,7 @@ class Desk:
 
     def reject(self, case_id: str, role: str, why: str = "") -> Case:
         """Close a case for good. What was written before stays written."""
+        check_role(role)
         with self.ledger() as ledger:
             if self.catch_up(case_id, ledger).state in ("waiting", "approved"):
                 ledger.log(case_id, "rejected", role=role, note=why)
@@ -118,6 +119,7 @@ class Desk:
 
     def audit(self, case_id: str) -> list[Json]:
         with self.ledger() as ledger:
+            ledger.case(case_id)  # an unknown id raises
             return ledger.trail(case_id)
 
     def changes(self) -> list[Json]:

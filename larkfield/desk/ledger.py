@@ -48,9 +48,9 @@ class Ledger:
         ]
 
     def case(self, case_id: str) -> Case:
-        row = self.db.execute("SELECT proposal FROM cases WHERE id = ?", (case_id,)).fetchone()
+        row = self.db.execute("SELECT proposal FROM cases WHERE id = ?", [str(case_id)]).fetchone()
         if not row:
-            raise BadInput(f"There is no case {case_id} on this desk.")
+            raise BadInput(f"There is no case with the id {case_id!r:.40} on this desk.")
         case = CASE.validate_python(json.loads(row[0]))
         for entry in self.trail(case_id):
             if entry["event"] in get_args(State):

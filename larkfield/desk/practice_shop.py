@@ -138,10 +138,9 @@ def objection_to(case: Case, shop: Shop) -> str:
         if isinstance(order, Failure) or isinstance(payments, Failure):
             return f"{order_id} is no order of this customer's."
         if wrong := ruled_out([*actions.values()], order, payments, case.ticket.has_photo):
-            beside = ", beside what this ticket has got" * bool(
-                actions.keys() - case.operations.keys()
-            )
-            return f"The records rule out {wrong[0]}{beside}."
+            if got := [action for op, action in actions.items() if op not in case.operations]:
+                return f"The records rule this case out. This ticket already got {got[0]}."
+            return f"The records rule out {wrong[0]}."
     return ""
 
 

@@ -206,3 +206,18 @@ def test_a_desk_that_was_stored_in_format_1_opens_and_resumes(tmp_path):
     (case,) = desk.cases()
     assert desk.execute(case.id).state == "done"
     assert tools(desk) == ["reship_item", "create_return_label"]
+
+
+def test_no_other_verdict_on_a_ticket_hides_a_hand_over(desk, bench):
+    cases = [desk.submit(bench.run("T-93121", design)) for design in ("fixed", "agent", "fixed")]
+    states = [desk.case(case).state for case in cases[:2]]
+    assert states == ["nothing_to_change", "with_a_person"] and cases[0] == cases[2]
+
+
+def test_an_unknown_role_or_case_is_named(desk, bench):
+    case = desk.submit(bench.run("T-90103", "fixed"))
+    with pytest.raises(NotAllowed, match="no role nobody"):
+        desk.reject(case, "nobody")
+    for wrong in "zzz", desk.case(case):
+        with pytest.raises(BadInput, match="no case with the id"):
+            desk.audit(wrong)
