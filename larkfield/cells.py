@@ -1,4 +1,4 @@
-"""Dates and amounts as spreadsheets spell them. One that could mean two things is refused."""
+"""Dates and numbers as spreadsheets spell them. One that could mean two things is refused."""
 
 import re
 from contextlib import suppress
@@ -8,7 +8,9 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-TIME_OF_DAY = re.compile(r"[T ]\d{1,2}:\d\d(:\d\d(\.\d+)?)?\s?([AP]M|Z|[+-]\d\d:?\d\d)?$")
+TIME_OF_DAY = re.compile(
+    r"(?i)[T ]\d\d?:\d\d(:\d\d(\.\d+)?)?\s?([AP]M)?\s?(Z|UTC|GMT|[+-]\d\d:?\d\d)?$"
+)
 DATE_FORMS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 AMOUNT = re.compile(r"(\d+|\d{1,3}(?:[,.'\s]\d{3})+(?=[.,]\d\d?$))(?:[.,](\d\d?))?")
 
@@ -37,5 +39,12 @@ def amount_in(cell: str) -> Decimal:
     return Decimal(f"{dollars}.{cents:0<2}")
 
 
+def count_in(cell: str) -> str:
+    if re.fullmatch(r"\d+[.,]\d{3}", cell):
+        raise ValueError("this number could be read two ways. Write it with digits alone")
+    return cell
+
+
+Count = Annotated[int, Field(ge=0, le=10**9), BeforeValidator(count_in)]
 Day = Annotated[date, Field(ge=date(1970, 1, 1), lt=date(2200, 1, 1)), BeforeValidator(day_in)]
 Amount = Annotated[Decimal, Field(max_digits=12), BeforeValidator(amount_in)]

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from larkfield.measure.bench import Bench
 from larkfield.measure.live_runs import Halted
 from larkfield.measure.scoring import Score
 from larkfield.models import batch
+from larkfield.models.chat import NO_TOOL_CALLING
 from larkfield.runtime.episode import Design
 from larkfield.runtime.help_desk import HelpDesk
 from larkfield.shop.database import load_shop
@@ -36,10 +38,14 @@ def bench_for(args: Namespace, only_to_list: bool = False) -> Bench:
 
 
 def help_desk_in(path: Path) -> tuple[HelpDesk | None, list[Design]]:
-    names = runpy.run_path(str(path))
-    if not isinstance(names.get("desk"), HelpDesk) and "designs" not in names:
+    sys.path.insert(0, str(path.resolve().parent))  # it may import its neighbours
+    with redirect_stdout(sys.stderr):  # what it prints must not get into our JSON
+        names = runpy.run_path(str(path))
+    desk, designs = names.get("desk"), names.get("designs", [])
+    listed = isinstance(designs, list | tuple) and all(map(callable, designs))
+    if not (listed and isinstance(desk, HelpDesk | None) and (desk or "designs" in names)):
         raise BadInput(f"{path} must define `desk`, a HelpDesk, or `designs`, a list of functions.")
-    return names.get("desk"), names.get("designs", [])
+    return desk, designs
 
 
 def lab(args: Namespace) -> None:
@@ -116,7 +122,10 @@ def gaps(scores: Sequence[Score]) -> list[str]:
     if missing:
         stops = ", ".join(f"{n} {stop}" for stop, n in Counter(run.stop for run in missing).items())
         lines.append(f"{len(missing)} of {len(scores)} runs are missing ({stops}): no score.")
-        lines.append(missing[0].message)
+        lines.append(f"{missing[0].ticket.task_id}: {missing[0].message}")
+    if stopped := [s.run for s in scores if not s.run.proposal and not s.missing]:
+        lines.append(f"{len(stopped)} runs were stopped at a limit, and count as failures.")
+        lines.append(f"{stopped[0].ticket.task_id}: {stopped[0].message}")
     if silent := sum(score.reply_missing for score in scores):
         lines.append(f"{silent} replies are not recorded. Their proposals are scored all the same.")
     return lines
@@ -125,13 +134,12 @@ def gaps(scores: Sequence[Score]) -> list[str]:
 def compare(args: Namespace) -> None:
     """Put every recorded design and model side by side, or measure them on a live model."""
     bench = bench_for(args)
+    for design in args.designs:
+        bench.design(design)  # a slip in the last name must not cost the runs before it
     if args.base_url:
-        # The two agents are one design in two dialects, so paying for both needs asking for.
-        designs = args.designs or [name for name in bench.designs if name != "agent_structured"]
-        chosen = [(design, args.model, 1) for design in dict.fromkeys(designs)]
+        compared = compared_live(bench, args.designs, args.model)
     else:
-        chosen = chosen_from(bench, args.designs, args.named_model)
-    compared = comparison.compare(bench, chosen)
+        compared = comparison.compare(bench, chosen_from(bench, args.designs, args.named_model))
     if args.json:
         print("\n".join(json.dumps(pair) for pair in compared.summaries))
     else:
@@ -144,6 +152,18 @@ def compare(args: Namespace) -> None:
         from larkfield.measure.report import write_report  # plots are slow to import
 
         write_report(compared, args.report, mask=not args.no_mask)
+
+
+def compared_live(bench: Bench, asked_for: list[str], model: str) -> comparison.Comparison:
+    # The two agents are one design in two dialects, so paying for both needs asking for.
+    designs = asked_for or [name for name in bench.designs if name != "agent_structured"]
+    try:
+        return comparison.compare(bench, [(name, model, 1) for name in dict.fromkeys(designs)])
+    except Halted as halted:
+        if asked_for or NO_TOOL_CALLING not in str(halted):
+            raise
+    print("This model has no tool calling, so the agent is agent_structured.", file=sys.stderr)
+    return compared_live(bench, [name for name in bench.designs if name != "agent"], model)
 
 
 def chosen_from(bench: Bench, designs: list[str], model: str | None) -> list[tuple[str, str, int]]:
@@ -162,5 +182,4 @@ def batch_export(args: Namespace) -> None:
 
 def batch_import(args: Namespace) -> None:
     """Record the answers. Export again afterwards, until nothing is left."""
-    tally = batch.store(args.requests, args.results, bench_for(args).recordings)
-    print(", ".join(f"{count} {what}" for what, count in tally.items()) + ".")
+    print(text.printable(batch.store(args.requests, args.results, bench_for(args).recordings)))

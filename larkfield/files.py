@@ -26,6 +26,8 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from None
     except UnicodeDecodeError as error:
+        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise BadInput(f"{path}: this is a spreadsheet. Save it as CSV, in UTF-8.") from None
         line = error.object[: error.start].count(b"\n") + 1
         raise BadInput(f"{path}, line {line}: not UTF-8. Save the file as UTF-8.") from None
 
@@ -95,7 +97,9 @@ def numbered_rows(
         for number, cells in enumerate(rows, 1):
             yield number, [cell.strip() for cell in cells]
     except csv.Error as error:
-        raise BadInput(f"{path}, row {number + 1}: {error}. Check its quotes.") from None
+        raise BadInput(
+            f"{path}, row {number + 1}: {error}. Check its quotes and its length."
+        ) from None
 
 
 def checked(kind: type[Row], place: str, record: dict[str, Any], **context: Any) -> Row:

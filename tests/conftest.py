@@ -46,13 +46,13 @@ def cli(capsys):
 
 @pytest.fixture
 def server():
-    """A chat server on loopback. Set `reply` to a function: request body -> (status, body)."""
+    """A chat server on loopback. Set `reply` to a function: body -> (status, body, *headers)."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             self.server.bodies.append(body)
-            status, answer = self.server.reply(body)
+            status, answer, *headers = self.server.reply(body)
             if isinstance(answer, Iterator):  # a body that comes bit by bit
                 self.send_response(status)
                 self.end_headers()
@@ -61,6 +61,8 @@ def server():
                 return
             payload = (answer if isinstance(answer, str) else json.dumps(answer)).encode()
             self.send_response(status)
+            for header in headers:
+                self.send_header(*header)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(payload)))
             self.end_headers()

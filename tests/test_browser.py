@@ -55,6 +55,7 @@ def test_commit_reveal_save_restart_and_reopen(page, tmp_path):
         question.get_by_label("The router and the agent").check()
         press(question, "Commit")
         expect(question).to_contain_text("Right.")
+        expect(page.locator("body")).not_to_contain_text("Jupyter news")
         page.evaluate(f"{PANEL}.context.save()")
         page.goto("about:blank")
     with lab_server(tmp_path) as address:

@@ -1,13 +1,16 @@
 """A learner's own help desk, own design and unlabelled tickets."""
 
 import json
+import sys
 
+import pandas as pd
 import pytest
 from helpers import completion, write_lines
 
 from larkfield import Bench, Proposal
 from larkfield.designs.router import router
 from larkfield.measure.comparison import compare
+from larkfield.runtime.tool import result_text
 from larkfield.workbook.explorer import Explorer
 
 LIBRARY = '''
@@ -101,3 +104,19 @@ def test_with_no_labels_the_proposals_and_disagreements_are_shown(cli, bench, tm
     assert "no labels" in out and "disagree on 1 of 2" in out
     assert "T-91592" in out and "T-90103" not in out
     assert "Where the designs disagree: 1" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_a_help_desk_file_may_print_and_import_its_neighbours(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.path", [*sys.path])
+    (tmp_path / "my_library.py").write_text(LIBRARY, "utf-8")
+    (mine := tmp_path / "mine.py").write_text("from my_library import designs\nprint(1)", "utf-8")
+    words = "run", "T-90103", "--help-desk", mine, "--design", "never", "--json"
+    assert json.loads(cli(*words)[1])["outcome"] == "hand_to_person"
+    mine.write_text("from my_library import never as designs", "utf-8")
+    assert "a list of functions" in cli(*words)[2]
+
+
+def test_a_tool_may_give_what_pandas_gives():
+    loans = pd.DataFrame({"book": ["Emma"], "days": [3]})
+    result = [loans, loans["book"], loans["days"].sum()]
+    assert json.loads(result_text(result)) == [[{"book": "Emma", "days": 3}], ["Emma"], 3]

@@ -115,3 +115,25 @@ def test_two_processes_record_at_once_and_one_is_killed(cli, server, home):
         assert {row["stop"] for row in rows(cli, "--model", "mine", "--repeat", repeat)} == {
             "finished"
         }
+
+
+def test_old_refusals_do_not_block_a_resume(cli, server, tmp_path):
+    texts = ["Rude" if n % 3 == 2 else "Polite" for n in range(30)]
+    tasks = [{"task_id": n, "customer_id": "C-50533", "text": f"{texts[n]} {n}"} for n in range(30)]
+    words = "eval", *live(server), "--tasks", write_lines(tmp_path / "t", tasks), "--workers", 1
+    server.reply = lambda body: (400, "filtered") if "Rude" in str(body) else (200, PROPOSAL)
+    assert cli(*words, "--max-calls", 20)[0] == 2
+    status, out, _ = cli(*words)
+    assert status == 0 and "10 of 30 runs are missing" in out and "\n2: The server" in out
+
+
+def test_compare_takes_the_other_agent_for_a_model_with_no_tool_calling(cli, server):
+    server.reply = lambda b: (400, "does not support tools") if "tools" in b else (200, PROPOSAL)
+    status, out, _ = cli("compare", *live(server), "--tasks", "practice", "--json")
+    designs = [json.loads(line)["design"] for line in out.splitlines()]
+    assert (status, designs) == (0, ["fixed", "router", "agent_structured", "guarded"])
+
+
+def test_a_mistyped_design_costs_no_call(cli, server):
+    assert cli("compare", *live(server), "--design", "agent", "--design", "typo")[0] == 2
+    assert server.bodies == []

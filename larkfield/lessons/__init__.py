@@ -19,6 +19,7 @@ from larkfield.lessons import (  # noqa: F401  (each registers its questions and
     nb13_own_case,
 )
 from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, practice
+from larkfield.measure.text import fields
 from larkfield.workbook.exercises import safely
 from larkfield.workbook.predictions import Prediction, Scorecard
 from larkfield.workbook.widgets import View
@@ -35,7 +36,7 @@ def scorecard() -> View:
 
 
 def check(name: str, attempt: Any) -> None:
-    print(EXERCISES[name].check(attempt))
+    print(fields([("", EXERCISES[name].check(attempt))], indent=0))
 
 
 def hint(name: str) -> View:

@@ -23,6 +23,7 @@ from larkfield.runtime.trace import Run
 from larkfield.shop.database import SHOP, load_shop
 
 TASKS, PRACTICE = DATA / "tasks.jsonl", DATA / "practice.jsonl"
+URL = r"https?://([^\s/@]+@)?([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?(/\S*)?"
 
 
 class Bench:
@@ -39,7 +40,7 @@ class Bench:
         max_calls: int = MAX_CALLS,
         max_tokens: int = MAX_TOKENS,
     ) -> None:
-        if base_url is not None and not re.fullmatch(r"https?://[^\s/]+(/\S*)?", base_url):
+        if base_url is not None and not re.fullmatch(URL, base_url):
             raise BadInput("The base URL must look like http://localhost:11434/v1.")
         self.desk = desk or garden_shop(load_shop(Path(shop)))
         # The workflows hold Larkfield's rules, so they need its tools.
@@ -78,15 +79,16 @@ class Bench:
 
     def model(self, name: str) -> Replay:
         if name not in self.models:
-            self.models[name] = Replay(Recordings(name, self.recordings), self.live(name))
+            recordings = Recordings(name, self.recordings)
+            self.models[name] = Replay(recordings, self.live(recordings))
         return self.models[name]
 
-    def live(self, name: str) -> Model | None:
+    def live(self, recordings: Recordings) -> Model | None:
         if self.base_url is None:
             return None
         from larkfield.models.live import Live  # the openai client is slow to import
 
-        return Live(name, self.base_url, self.budget)
+        return Live(recordings.model, self.base_url, self.budget, bool(recordings.entries))
 
     def episode(
         self,
@@ -97,7 +99,7 @@ class Bench:
         writer: Model | str | None = None,
     ) -> Episode:
         """All that a run needs, before its first step. A `writer` drafts a workflow's reply."""
-        task = self.task(task) if isinstance(task, str) else task
+        task = task if isinstance(task, Task) else self.task(str(task))
         return Episode(
             task.ticket,
             self.desk,

@@ -123,7 +123,8 @@ def harm(runs: pd.DataFrame) -> Picture:
 
 def grid(runs: pd.DataFrame) -> Picture:
     runs = first_repeat(runs)
-    tasks = runs.drop_duplicates("task_id").sort_values("slice", kind="stable")
+    tasks = runs.drop_duplicates("task_id")
+    tasks = pd.concat(part for _, part in tasks.groupby("slice", sort=False))
     solved = pd.DataFrame(
         {pair: part.set_index("task_id")["success"] for pair, part in by_pair(runs)}
     )
@@ -131,14 +132,13 @@ def grid(runs: pd.DataFrame) -> Picture:
     figure, (panel,) = canvas("Every task under every pair; orange is a failure", height=3)
     shades = ListedColormap([ORANGE, "#e5e7eb"])
     panel.pcolormesh(solved, cmap=shades, vmin=0, vmax=1, edgecolors="white", linewidth=0.4)
-    sizes = tasks.groupby("slice").size()
+    sizes = tasks.groupby("slice", sort=False).size()
     panel.vlines(sizes.cumsum()[:-1], 0, len(solved), color="black", linewidth=0.8)
     panel.set_xticks(sizes.cumsum() - sizes / 2, sizes.index, rotation=30, ha="right")
     panel.set_yticks([y + 0.5 for y in range(len(solved))], solved.index)
     panel.invert_yaxis()
-    marks = (
-        solved.T.map(lambda right: "." if right else "x").groupby(tasks["slice"].to_numpy()).sum()
-    )
+    marks = solved.T.map(lambda right: "." if right else "x")
+    marks = marks.groupby(tasks["slice"].to_numpy(), sort=False).sum()
     rows = [[pair, " ".join(marks[pair])] for pair in solved.index]
     about = "A grid with a row for each pair and a column for each task. Below, x is a failure."
     return Picture(figure, about, table(["pair", "tasks, slice by slice"], rows, left=2))

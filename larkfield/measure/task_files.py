@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,9 @@ def load_tasks(source: Any, desk: HelpDesk) -> list[Task]:
         for action in (task.expected and task.expected.actions) or ():
             if flaw := desk.flaw_in and desk.flaw_in(action):
                 raise BadInput(f"{place}: in the label, {flaw}.")
+        for name in {fault.tool for fault in task.faults} - {*desk.reads, *actions}:
+            if meant := get_close_matches(name, [*desk.reads, *actions], cutoff=0.85):
+                raise BadInput(f"{place}: a fault names the tool {name}. Is it {meant[0]}?")
     return list(tasks.values())
 
 

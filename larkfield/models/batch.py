@@ -1,12 +1,13 @@
 """Record through files in the OpenAI Batch format: requests go out, results come back."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 from larkfield.files import BadInput, json_lines
-from larkfield.models.chat import ROOM_TO_THINK, Answer, Json, ProviderError, Request, answer_in
+from larkfield.models.chat import Answer, Json, ProviderError, Request, answer_in, as_text
 from larkfield.models.recordings import Recordings
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000  # what OpenAI takes in one file
@@ -14,8 +15,8 @@ MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000  # what OpenAI takes in one file
 
 def export(requests: Iterable[Request], path: Path) -> int:
     """Write each distinct request once. What does not fit waits for the next round."""
-    if path.exists() and any("custom_id" not in x or "body" not in x for _, x in json_lines(path)):
-        raise BadInput(f"{path} exists and is not a file of Batch requests. Choose another name.")
+    if path.exists() and not is_an_export(path):
+        raise BadInput(f"{path} exists and is no earlier export. Choose another name.")
     lines: list[str] = []
     size = 0
     for request in {request.key: request for request in requests}.values():
@@ -28,13 +29,17 @@ def export(requests: Iterable[Request], path: Path) -> int:
     return len(lines)
 
 
+def is_an_export(path: Path) -> bool:
+    ids = (str(line.get("custom_id")) if "body" in line else "" for _, line in json_lines(path))
+    return all(re.search(r":\d+:[0-9a-f]{32}$", custom_id) for custom_id in ids)
+
+
 def line_for(request: Request) -> Json:
-    settings = {"seed": request.sample, "max_completion_tokens": request.max_tokens + ROOM_TO_THINK}
     return {
         "custom_id": f"{request.task_id}:{request.design}:{request.sample}:{request.key}",
         "method": "POST",
         "url": "/v1/chat/completions",
-        "body": request.body() | settings,
+        "body": request.sent(reasons=True),
     }
 
 
@@ -63,27 +68,36 @@ def answer_of(result: Json) -> Answer | None:
         return None
 
 
-def store(requests: Path, results: Path, folder: Path) -> Counter[str]:
-    """Record the results. Counts the requests that were stored, already known, failed or absent."""
+def store(requests: Path, results: Path, folder: Path) -> str:
+    """Record the results. Says how many were stored, already known, failed or absent."""
     asked = {}
     for place, line in json_lines(requests):
         request = request_in(place, line)
         asked[line["custom_id"]] = request
     answers: dict[str, Answer | None] = {}
+    causes = {}
     for place, line in json_lines(results):
         custom_id = str(line.get("custom_id"))
         if custom_id not in asked or not line.keys() & {"response", "error"}:
-            raise BadInput(f"{place}: not a result for any request in {requests}.")
+            raise BadInput(
+                f"{place}: not a result for any request in {requests}. If that file was replaced, "
+                "export it again with the options that it first had."
+            )
         answers[custom_id] = answers.get(custom_id) or answer_of(line)
+        causes[custom_id] = line.get("error") or line.get("response")
 
     models = {model: Recordings(model, folder) for model in {r.model for r in asked.values()}}
     tally = Counter(dict.fromkeys(["stored", "already recorded", "failed", "absent"], 0))
+    why = ""
     for custom_id, request in asked.items():
         if models[request.model].find(request):
             tally["already recorded"] += 1
         elif answer := answers.get(custom_id):
             models[request.model].add(request, answer)
             tally["stored"] += 1
+        elif custom_id in answers:
+            tally["failed"] += 1
+            why = why or f"\n{request.task_id} failed with: {as_text(causes[custom_id]):.300}"
         else:
-            tally["failed" if custom_id in answers else "absent"] += 1
-    return tally
+            tally["absent"] += 1
+    return ", ".join(f"{count} {what}" for what, count in tally.items()) + f".{why}"

@@ -10,6 +10,8 @@ Json = dict[str, Any]
 
 # Reasoning models count their hidden thinking towards `max_completion_tokens`.
 ROOM_TO_THINK = 4000
+TEMPERATURE = 0.3  # low, yet above zero so that repeats can differ
+NO_TOOL_CALLING = "does not support tools. Use --design agent_structured."
 
 
 class NoRecording(Exception):
@@ -37,6 +39,13 @@ class Request:
         return {"model": self.model, "messages": self.messages} | {
             name: offer for name, offer in offers.items() if offer
         }
+
+    def sent(self, reasons: bool) -> Json:
+        """Ollama ignores the newer name for the cap; reasoning models refuse the older one."""
+        body = self.body() | {"seed": self.sample}
+        if reasons:
+            return body | {"max_completion_tokens": self.max_tokens + ROOM_TO_THINK}
+        return body | {"max_tokens": self.max_tokens, "temperature": TEMPERATURE}
 
     @cached_property
     def key(self) -> str:
@@ -101,7 +110,7 @@ def answer_in(completion: Any, seconds: float | None = None) -> Answer:
         tokens = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
         tokens_in, tokens_out = (None if count is None else int(count) for count in tokens)
         return Answer(
-            content=None if content is None else as_text(content),
+            content=None if content is None else sendable(content),
             calls=tuple(call_in(call) for call in message.get("tool_calls") or []),
             cut_off=choice.get("finish_reason") == "length",
             tokens_in=tokens_in,
@@ -114,5 +123,10 @@ def answer_in(completion: Any, seconds: float | None = None) -> Answer:
 
 def call_in(call: Json) -> Call:
     function = call["function"]
-    arguments = as_text(function.get("arguments") or "{}")
-    return Call(str(function.get("name") or ""), arguments, str(call.get("id") or ""))
+    arguments = sendable(function.get("arguments") or "{}")
+    return Call(sendable(function.get("name") or ""), arguments, sendable(call.get("id") or ""))
+
+
+def sendable(value: object) -> str:
+    """A model can write half an emoji, and then the history could not be sent back."""
+    return as_text(value).encode(errors="replace").decode()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -13,11 +14,11 @@ import openai
 
 from larkfield.files import BadInput
 from larkfield.models.budget import Budget
-from larkfield.models.chat import ROOM_TO_THINK, Answer, Json, ProviderError, Request, answer_in
+from larkfield.models.chat import NO_TOOL_CALLING, Answer, Json, ProviderError, Request, answer_in
 
-TEMPERATURE = 0.3  # low, yet above zero so that repeats can differ
 TRIES = 3
-NO_TOOLS = "does not support tools"
+NO_TOOLS = re.compile("does not support tools|enable-auto-tool-choice")  # Ollama, vLLM
+REFUSALS = 400, 413, 422  # often of one ticket alone: it is too long, or a filter stops it
 FIXES = {
     401: "Check the key in OPENAI_API_KEY.",
     402: "Check the account's credit.",
@@ -28,8 +29,8 @@ FIXES = {
 
 
 class Live:
-    def __init__(self, name: str, base_url: str, budget: Budget) -> None:
-        self.name, self.budget = name, budget
+    def __init__(self, name: str, base_url: str, budget: Budget, has_answered: bool) -> None:
+        self.name, self.budget, self.has_answered = name, budget, has_answered
         self.key = os.environ.get("OPENAI_API_KEY", "").strip()
         if not (self.key.isascii() and self.key.isprintable()):
             raise BadInput("OPENAI_API_KEY has a character that no key has. Copy the key again.")
@@ -43,54 +44,59 @@ class Live:
             answer = within(timeout, partial(self.ask, request, time.monotonic() + timeout))
         except (openai.APIError, ProviderError, TimeoutError) as error:
             told = self.explain(error)
-            self.budget.failed(told, for_good=self.is_for_good(error))
+            # Old refusals come in a row when a measurement resumes, and must not end it.
+            if (for_good := self.is_for_good(error)) or not self.is_one_tickets(error):
+                self.budget.failed(told, for_good)
         else:
+            self.has_answered = True
             self.budget.answered(request, answer)
             return answer
         raise ProviderError(told)  # out here, it carries nothing that might hold the key
 
-    def ask(self, request: Request, deadline: float, tries: int = TRIES) -> Answer:
-        started, settings = time.monotonic(), self.settings(request)
+    def ask(self, request: Request, deadline: float) -> Answer:
+        try:
+            return self.post(request.sent(self.reasons), deadline)
+        except openai.APIStatusError as error:
+            if "max_completion_tokens" not in error.response.text:
+                raise
+        answer = self.post(request.sent(reasons=True), deadline)
+        self.reasons = True
+        return answer
+
+    def post(self, body: Json, deadline: float, tries: int = 1) -> Answer:
+        started = time.monotonic()
         try:
             text = self.client.post(
                 "/chat/completions",
-                body=request.body() | settings,
+                body=body,
                 cast_to=str,
                 options={"timeout": max(deadline - started, 0.001)},
             )
         except openai.APIStatusError as error:
-            if "max_tokens" in settings and "max_completion_tokens" in error.response.text:
-                self.reasons = True
-                return self.ask(request, deadline, tries)
-            pause = 0.5 * 2 ** (TRIES - tries)
+            asked = error.response.headers.get("retry-after", "")
+            pause = int(asked) if asked.isdecimal() else 0.5 * tries
             busy = error.status_code == 429 or error.status_code >= 500
-            if not busy or tries == 1 or time.monotonic() + pause > deadline:
+            if not busy or tries == TRIES or time.monotonic() + pause > deadline:
                 raise
             time.sleep(pause)
-            return self.ask(request, deadline, tries - 1)
+            return self.post(body, deadline, tries + 1)
         return answer_in(parsed(self.without_key(text)), round(time.monotonic() - started, 3))
 
-    def settings(self, request: Request) -> Json:
-        """Ollama ignores the newer name for the cap; reasoning models refuse the older one."""
-        if self.reasons:
-            cap = request.max_tokens + ROOM_TO_THINK
-            return {"seed": request.sample, "max_completion_tokens": cap}
-        return {
-            "seed": request.sample,
-            "max_tokens": request.max_tokens,
-            "temperature": TEMPERATURE,
-        }
-
     def without_key(self, text: str) -> str:
-        """Some servers quote the key back. A short one, such as "ollama", is only a word."""
-        if len(self.key) < 8:
+        """Some servers quote the key back. But "ollama" or "1234" could be part of any answer."""
+        if len(self.key) < (8 if self.key.isalpha() or self.key.isdigit() else 5):
             return text
         return text.replace(self.key, "[key]").replace(self.key.replace("/", r"\/"), "[key]")
+
+    def is_one_tickets(self, error: Exception) -> bool:
+        refused = isinstance(error, openai.APIStatusError) and error.status_code in REFUSALS
+        return refused and self.has_answered
 
     def is_for_good(self, error: Exception) -> bool:
         """Would every other ticket fail in the same way?"""
         if isinstance(error, openai.APIStatusError):
-            return error.status_code in (401, 402, 403, 404) or NO_TOOLS in error.response.text
+            no_tools = NO_TOOLS.search(error.response.text)
+            return error.status_code in (401, 402, 403, 404) or bool(no_tools)
         silent = isinstance(error, openai.APIConnectionError | TimeoutError)
         return silent and not self.budget.tokens  # it has never answered
 
@@ -103,8 +109,8 @@ class Live:
             return "Could not connect to the server. Start it, or check --base-url."
         if not isinstance(error, openai.APIStatusError):
             return f"{said} Check that --base-url names an OpenAI-compatible server."
-        if NO_TOOLS in error.response.text:
-            return f"{self.name} does not support tools. Use --design agent_structured."
+        if NO_TOOLS.search(error.response.text):
+            return f"{self.name} {NO_TOOL_CALLING}"
         fix = FIXES.get(error.status_code, "See the server's log, then try again.")
         return f"The server answered HTTP {error.status_code}. {fix} It said: {said}"
 

@@ -55,6 +55,8 @@ def response_format(name: str, schema: Json) -> Json:
 
 
 def parse(shape: type[Shape], text: str) -> Shape:
+    if (text := text.strip()).startswith("```"):  # a server that ignores the response format
+        text = text.strip("`").removeprefix("json")
     try:
         return shape.model_validate_json(text.encode(errors="replace"))
     except ValidationError as error:

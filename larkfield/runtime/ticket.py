@@ -1,20 +1,9 @@
 """What a customer sent. A design gets this and never sees a label."""
 
+import re
 from dataclasses import dataclass
 
-IMAGES = (
-    ".avif",
-    ".bmp",
-    ".gif",
-    ".heic",
-    ".heif",
-    ".jpeg",
-    ".jpg",
-    ".png",
-    ".tif",
-    ".tiff",
-    ".webp",
-)
+IMAGE = re.compile(r"(?i)\.(avif|bmp|gif|hei[cf]|jpe?g|png|tiff?|webp)(\?.*)?$")  # or a link to one
 
 
 @dataclass(frozen=True)
@@ -26,7 +15,7 @@ class Ticket:
 
     @property
     def has_photo(self) -> bool:
-        return any(name.lower().endswith(IMAGES) for name in self.attachments)
+        return any(map(IMAGE.search, self.attachments))
 
     def __str__(self) -> str:
         """The ticket as a model reads it."""

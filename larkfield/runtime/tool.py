@@ -65,7 +65,16 @@ def tool(function: Callable[..., Any], **given: Any) -> Tool:
 
 def result_text(result: object) -> str:
     """A tool's result as the model reads it."""
-    return to_json(result, exclude_none=True).decode()
+    return to_json(result, exclude_none=True, fallback=plain_value).decode()
+
+
+def plain_value(value: Any) -> Any:
+    """A tool that is built on pandas gives tables, columns and NumPy's numbers."""
+    if hasattr(value, "columns"):
+        return value.to_dict("records")
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a tool's result cannot hold a {type(value).__name__}. Use a dict.")
 
 
 class Fault(BaseModel, frozen=True):

@@ -45,29 +45,38 @@ def create_shop(db: sqlite3.Connection, folder: Path) -> None:
         raise BadInput(f"{folder}: no such folder. A shop is a folder of CSV files.")
     for statement in read_text(Path(__file__).with_name("schema.sql")).split(";"):
         db.execute(statement)  # one by one: a script would end the caller's transaction
+    today = str(calendar_in(folder).today)
     for table, shape in TABLES.items():
         path = folder / f"{table}.csv"
         if table != "reshipments" or path.exists():
             columns = [name for name in shape.model_fields if name != "note"]
-            fill(db, table, shape, csv_rows(path, columns))
+            fill(db, table, shape, csv_rows(path, columns), today)
     own = folder / "passages.jsonl"
-    fill(db, "passages", Passage, json_lines(own if own.exists() else SHOP / own.name))
+    fill(db, "passages", Passage, json_lines(own if own.exists() else SHOP / own.name), today)
 
 
 def calendar_in(folder: Path) -> Calendar:
     path = folder / "calendar.toml"
     try:
-        return checked(Calendar, str(path), tomllib.loads(read_text(path)))
+        settings = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path}: {error}.") from None
+    calendar = checked(Calendar, str(path), settings)
+    if "holidays" not in settings and len(settings) > 1:  # they may be there, under another name
+        raise BadInput(f"{path}: holidays is missing. If there are none, write `holidays = []`.")
+    return calendar
 
 
-def fill(db: sqlite3.Connection, table: str, shape: type[Row], records: Placed) -> None:
+def fill(db: sqlite3.Connection, table: str, shape: type[Row], records: Placed, today: str) -> None:
     insert = f"INSERT INTO {table} VALUES ({', '.join(f':{name}' for name in shape.model_fields)})"
     for place, record in records:
         row = checked(shape, place, record).model_dump(mode="json")
         if table == "order_items":
             row["box"] = box_of(db, place, row)
+        if (row.get("delivered_on") or "") > today:
+            raise BadInput(f"{place}: delivered_on is after calendar.toml's today, {today}.")
+        if row.get("reason_code") == "RFD-DOUBLE" and which_charge_is_unclear(db, row):
+            raise BadInput(f"{place}: payment_id must name the charge that this refund gave back.")
         try:
             db.execute(insert, row)
         except sqlite3.IntegrityError:
@@ -80,6 +89,14 @@ def box_of(db: sqlite3.Connection, place: str, item: dict[str, Any]) -> Any:
     if item["box"] is None and len(boxes) > 1:
         raise BadInput(f"{place}: box is empty, and {item['order_id']} has several boxes.")
     return item["box"] or (boxes[0][0] if boxes else None)
+
+
+def which_charge_is_unclear(db: sqlite3.Connection, refund: dict[str, Any]) -> bool:
+    """Then the rules would give the same charge back once more."""
+    query = "SELECT payment_id, amount, status FROM payments WHERE order_id = :order_id"
+    payments = {name: tuple(rest) for name, *rest in db.execute(query, refund)}
+    alike = list(payments.values()).count((refund["amount"], "captured"))
+    return refund["payment_id"] not in payments and alike > 1
 
 
 def clash(db: sqlite3.Connection, table: str, row: dict[str, Any]) -> str:

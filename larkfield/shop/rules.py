@@ -81,6 +81,8 @@ def w2_late(order: Order, late: int) -> Proposal:
 
 def w3_lost(order: Order, late: int, prefers: str | None) -> Proposal:
     why = f"Order {order.order_id} is {late} business days late, so it counts as lost."
+    if not order.items:
+        return person("W3", f"{why} The records do not show what it held.")
     if prefers is None:
         return ask("W3", f"{why} We need to know which the customer prefers: a reship or a refund.")
     if prefers == "reship":

@@ -1,10 +1,11 @@
 """The columns of a shop's files, and what each may hold."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from larkfield.cells import Amount, Day
+from larkfield.cells import Amount, Count, Day
 from larkfield.shop.records import ORDER_ID
 
 
@@ -15,9 +16,9 @@ def order_id_in(cell: object) -> str:
 
 
 OrderId = Annotated[str, BeforeValidator(order_id_in)]
-Count = Annotated[int, Field(ge=0, le=10**9)]
-# A spreadsheet may turn box 1 into 1.0.
-BoxName = Annotated[str, BeforeValidator(lambda cell: cell.removesuffix(".0"))]
+# A spreadsheet may turn box 1 into 1.0, or box 01 into 1.
+BoxName = Annotated[str, BeforeValidator(lambda cell: re.sub(r"^0+(?=\d)|\.0$", "", cell))]
+ReasonCode = Annotated[str, BeforeValidator(lambda c: c.upper() if c[:4].upper() == "RFD-" else c)]
 
 
 class Row(BaseModel, defer_build=True):
@@ -68,7 +69,7 @@ class Payment(Row):
 class Refund(Row):
     order_id: OrderId
     amount: Amount
-    reason_code: str = ""
+    reason_code: ReasonCode = ""
     payment_id: str | None = None
     approved_on: Day | None = None
 

@@ -54,6 +54,7 @@ def launch(jupyter_args: Sequence[str]) -> None:
         "LabApp.default_url": f"/lab/tree/{first.name}",
         # The workbook needs no network, so Lab should not reach for one.
         "LabApp.news_url": None,
+        "LabApp.app_settings_dir": Path(__file__).with_name("lab_settings"),
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",
     }

@@ -74,6 +74,8 @@ def test_a_slip_cannot_overwrite_somebodys_tickets(cli, tmp_path):
         "4111-1111-1111-1111",
         "378282246310005",
         "030/123 456",
+        "555\u2212867\u22125309",
+        "4111  -  1111  -  1111  -  1111",
     ],
 )
 def test_a_detail_is_masked_whole(detail):
@@ -82,4 +84,5 @@ def test_a_detail_is_masked_whole(detail):
 
 def test_ids_dates_and_amounts_are_kept():
     text = "LK-640436 (2), PAY-723562 and C-50533, on 2026-10-05 2026-10-13: 12345.67 and 6.95."
-    assert masked(text) == text
+    assert masked(text) == text and masked("on 09/10/2026") == "on 09/10/2026"
+    assert masked("Tel-01632 960123") == "Tel-[number]"

@@ -40,6 +40,7 @@ def test_the_practice_tasks_share_no_customer_with_the_70(bench):
             {"task_id": "T-2", "expected": {"outcome": "resolve", "actions": [UNICORN]}},
             "sku UNICORN is not in the shop",
         ),
+        ({"task_id": "T-2", "faults": [{"tool": "get_orders", "mode": "denied"}]}, "get_order\\?"),
         ({"must_say": ["("]}, "not a regular expression"),
         ({"text": "x" * 50_001}, "at most 50000 characters"),
     ],
@@ -81,4 +82,17 @@ def test_too_many_tasks_are_refused_before_any_is_validated(tmp_path):
     path = tmp_path / "many.jsonl"
     path.write_text("{}\n" * 100_001, "utf-8")
     with pytest.raises(BadInput, match="more than 100,000 tasks"):
+        Bench(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "photo"), [("https://x.example/a.JPG?token=1", True), ("a.jpg.pdf", False)]
+)
+def test_a_link_to_an_image_is_a_photo(bench, name, photo):
+    assert bench.tasks[0].edited(attachments=(name,)).ticket.has_photo == photo
+
+
+def test_a_spreadsheet_is_told_to_become_a_csv_file(tmp_path):
+    (path := tmp_path / "tickets.xlsx").write_bytes(b"PK\x03\x04\xff")
+    with pytest.raises(BadInput, match="Save it as CSV"):
         Bench(path)

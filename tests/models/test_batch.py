@@ -40,9 +40,10 @@ def test_failed_and_absent_results_are_asked_again(cli, files):
         {"custom_id": d["custom_id"], "response": {"status_code": 200, "body": {"choices": []}}},
     ]
     write_lines(files[1], lines)
-    assert (
-        cli("batch", "import", *files)[1] == "1 stored, 0 already recorded, 3 failed, 30 absent.\n"
-    )
+    assert cli("batch", "import", *files)[1].splitlines() == [
+        "1 stored, 0 already recorded, 3 failed, 30 absent.",
+        "P-102 failed with: expired",
+    ]
     assert "33 requests" in cli("batch", "export", files[0], *CHOICE)[1]
 
 
@@ -56,7 +57,8 @@ def test_an_edited_request_is_refused_and_nothing_is_stored(cli, files, home):
     assert not home.exists()
 
 
-def test_export_never_overwrites_another_kind_of_file(cli, tmp_path):
-    mine = write_lines(tmp_path / "tasks.jsonl", [{"task_id": "T-1"}])
+@pytest.mark.parametrize("line", [{"task_id": "T-1"}, {"custom_id": "other-1", "body": {}}])
+def test_export_never_overwrites_another_kind_of_file(cli, tmp_path, line):
+    mine = write_lines(tmp_path / "mine.jsonl", [line])
     assert cli("batch", "export", mine, *CHOICE)[0] == 2
-    assert read_lines(mine) == [{"task_id": "T-1"}]
+    assert read_lines(mine) == [line]

@@ -7,7 +7,7 @@ import time
 import pytest
 from helpers import HAND_OVER, completion, tool_call
 
-from larkfield import Bench, Limits
+from larkfield import BadInput, Bench, Limits
 
 PROPOSAL = completion(tool_calls=[tool_call("propose", HAND_OVER)])  # arguments as an object
 
@@ -43,21 +43,22 @@ def test_two_calls_with_no_ids_each_get_their_own_result(server):
         (200, {"error": {"message": "overloaded"}}, "overloaded"),
         (200, "<html>Sign in</html>", "--base-url"),
         (200, '{"choices": [', "no chat completion"),
-        (401, {"error": {"message": "bad key sk-secret"}}, "OPENAI_API_KEY"),
+        (401, {"error": {"message": "bad key sk-1234"}}, "OPENAI_API_KEY"),
         (402, {}, "credit"),
         (404, {}, "model's name"),
         (429, {}, "--workers"),
         (500, {}, "HTTP 500"),
         (400, {"error": {"message": "it does not support tools"}}, "agent_structured"),
+        (400, {"error": {"message": "requires --enable-auto-tool-choice"}}, "agent_structured"),
     ],
 )
 def test_a_servers_failure_is_named_and_not_recorded(server, home, monkeypatch, status, body, told):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-1234")
     monkeypatch.setattr("time.sleep", lambda seconds: None)
     server.reply = lambda _: (status, body)
     run = live_run(server)
     assert run.stop == "provider_error"
-    assert told in run.message and "sk-secret" not in run.message
+    assert told in run.message and "sk-1234" not in run.message
     assert not home.exists()
 
 
@@ -98,6 +99,7 @@ def test_the_time_limit_holds_when_a_server_drips(server):
         completion(tool_calls=[tool_call("propose", HAND_OVER)], finish="length"),
         completion(json.dumps({"name": "propose", "arguments": HAND_OVER})),
         completion(None),
+        completion("Half an emoji: \ud83d"),
         {"choices": [{"message": {"content": None, "refusal": "I cannot help with that."}}]},
     ],
 )
@@ -123,3 +125,30 @@ def test_with_no_usage_the_step_limit_still_holds(server):
     server.reply = search
     run = live_run(server)
     assert (run.stop, run.tokens, len(server.bodies)) == ("max_steps", None, 10)
+
+
+def test_a_ticket_that_is_too_long_does_not_change_later_calls(server):
+    refusal = {"error": {"message": "'max_tokens' or 'max_completion_tokens' is too large"}}
+    server.reply = lambda body: (400, refusal) if "Helen" in str(body) else (200, PROPOSAL)
+    bench = Bench(base_url=server.url)
+    stops = [bench.run(task, "agent", "mine").stop for task in ("T-90103", "T-80008")]
+    assert stops == ["provider_error", "finished"] and "max_tokens" in server.bodies[-1]
+
+
+def test_a_busy_server_gets_the_pause_that_it_asks_for(server, monkeypatch):
+    monkeypatch.setattr("time.sleep", (pauses := []).append)
+    answers = iter([(429, {}, ("Retry-After", "7")), (200, PROPOSAL)])
+    server.reply = lambda body: next(answers)
+    assert live_run(server).stop == "finished" and max(pauses) == 7
+
+
+def test_json_in_a_markdown_fence_is_understood(server):
+    step = json.dumps({"step": {"tool": "propose", "arguments": HAND_OVER}})
+    server.reply = lambda body: (200, completion(f"```json\n{step}\n```\n"))
+    assert Bench(base_url=server.url).run("T-90103", "agent_structured", "mine").proposal
+
+
+@pytest.mark.parametrize("url", ["127.0.0.1:1/v1", "http://127.0.0.1:abc/v1", "http://[::1/v1"])
+def test_a_mistyped_address_gets_a_message(url):
+    with pytest.raises(BadInput, match="must look like"):
+        Bench(base_url=url)

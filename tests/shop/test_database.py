@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 from helpers import edit
 
-from larkfield import BadInput
+from larkfield import BadInput, Bench
 from larkfield.shop.database import load_shop
 from larkfield.shop.tables import TABLES
 
@@ -28,6 +28,9 @@ SAVED_AS = {
     "currency": in_each_cell(r"\d+\.\d\d", lambda cell: f"${float(cell):g}"),
     "month names": in_each_cell(r"2026-.*", lambda c: f"{date.fromisoformat(c):%d %b %Y}"),
     "times of day": in_each_cell(r"2026-.*", lambda cell: f"{cell} 00:00:00"),
+    "am and pm": in_each_cell(r"2026-.*", lambda c: f"{date.fromisoformat(c):%b %d, %Y} 3:04 pm"),
+    "codes in lower case": in_each_cell(r"RFD-.*", str.lower),
+    "leading zeros": in_each_cell(r"\d", lambda cell: f"0{cell}"),
     "headers in words": lambda rows: [[c.replace("_", " ").title() for c in rows[0]], *rows[1:]],
     "title and empty rows": lambda rows: [["Export"], [], *rows[:2], ["", ""], *rows[2:]],
     "an extra column first": lambda rows: [["x", *row] for row in rows],
@@ -62,6 +65,10 @@ def test_a_spreadsheets_habits_change_nothing(shop, habit, separator):
         ("products.csv", "stock", "left", "no header with the column stock"),
         ("order_items.csv", "LK-581106,SHED", "LK-581106,HUT", "sku HUT is not in products.csv"),
         ("payments.csv", "LK-581106", "LK-999999", "order_id LK-999999 is not in orders.csv"),
+        ("products.csv", "89.00,14", "89.00,1.000", "row 2: stock.*two ways"),
+        ("boxes.csv", "2026-09-30,2026-10-03", "2026-09-30,2027-10-03", "row 2: .*after"),
+        ("refunds.csv", "PAY-746591", "", "row 2: payment_id must name"),
+        ("calendar.toml", "holidays =", "holiday =", "holidays is missing"),
         ("calendar.toml", "today =", "now =", "today is missing"),
     ],
 )
@@ -75,3 +82,10 @@ def test_reshipments_and_passages_are_optional(shop):
     (shop / "reshipments.csv").unlink()
     (shop / "passages.jsonl").unlink()
     assert load_shop(shop).rows("SELECT count(*) FROM passages") == [(24,)]
+
+
+def test_a_lost_order_with_no_items_on_record_goes_to_a_person(shop, bench):
+    (refund,) = bench.task("T-88252").expected.actions
+    items = shop / "order_items.csv"
+    items.write_text(re.sub(rf"{refund.order_id}.*\n", "", items.read_text("utf-8")), "utf-8")
+    assert Bench(shop=shop).run("T-88252", "router").proposal.outcome == "hand_to_person"
