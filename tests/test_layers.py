@@ -18,7 +18,7 @@ def imports(path):
 
 def test_a_layer_imports_only_those_below_it():
     for depth, layer in enumerate(LAYERS):
-        for path in (PACKAGE / layer).glob("*.py"):
+        for path in (PACKAGE / layer).rglob("*.py"):
             for top, *rest in imports(path):
                 assert HOMES.get(top, layer) == layer, path
                 assert top != "larkfield" or rest[0] not in LAYERS[:depth], path

@@ -8,7 +8,6 @@ from larkfield.designs.lookup import Settled, Unclear, must_read, service_down
 from larkfield.designs.prompt import SMALL_MODELS, opening
 from larkfield.designs.reply import draft_reply
 from larkfield.designs.router import with_real_ids
-from larkfield.designs.wary import read_warily
 from larkfield.designs.workflow import verdicts_on
 from larkfield.runtime.episode import Episode
 from larkfield.runtime.proposal import Proposal
@@ -21,7 +20,7 @@ from larkfield.shop.verdicts import HAND_OVERS, combine, person
 
 def guarded(ticket: Ticket, episode: Episode) -> Proposal:
     small = episode.model.name in SMALL_MODELS
-    reading = read_warily(ticket, episode) if small else skim(ticket, episode)
+    reading = wary(ticket, episode) if small else skim(ticket, episode)
     # As an agent, a small model does more harm than good. A person takes its place.
     proposal = settle(reading, ticket, episode, with_agent=not small)
     episode.note(proposal, "proposal")
@@ -34,6 +33,12 @@ def skim(ticket: Ticket, episode: Episode) -> Skim:
     reading = episode.ask_for(Skim, opening("skim", episode), response_format=ANY_JSON)
     episode.note(reading, "request", "record", by="model")
     return reading.model_copy(update={"requests": with_real_ids(reading, ticket).requests})
+
+
+def wary(ticket: Ticket, episode: Episode) -> Skim:
+    from larkfield.designs.wary.reader import read_warily  # its patterns are slow to compile
+
+    return read_warily(ticket, episode)
 
 
 def settle(reading: Skim, ticket: Ticket, episode: Episode, with_agent: bool) -> Proposal:

@@ -180,5 +180,17 @@ def test_on_the_large_model_it_matches_the_agent_for_a_fraction_of_the_tokens():
 def test_on_the_small_model_it_beats_both_workflows():
     success, wrong, tokens = means("guarded", "chat-small")
     assert success > max(means(design, "chat-small")[0] for design in ("fixed", "router"))
-    assert round(wrong * 3) == 2 + 3 + 3  # as docs/results.md says
+    assert success >= 52 and wrong <= 2
     assert tokens <= means("agent_structured", "chat-small")[2] / 2
+
+
+WORDS = " ".join(task.text for task in Bench("practice").tasks).split(" ")
+prose = st.lists(st.sampled_from(WORDS), max_size=40).map(" ".join) | st.text()
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(TASKS), prose, prose)
+def test_the_wary_reader_takes_any_words_from_a_customer_or_a_model(task, added, restated):
+    task = task.edited(text=f"{task.text[:80]} {added}")
+    run = BENCH.run(task, "guarded", Scripted([Answer(restated)] * 7, "chat-small"))
+    assert_allowed(task, run.proposal.actions)

@@ -19,10 +19,11 @@ from larkfield.shop.rules import RULES
 from larkfield.shop.verdicts import person
 
 PLANTED = {"tasks": DATA / "lessons/planted/tasks.jsonl", "shop": DATA / "lessons/planted"}
+SECOND = [{"tasks": path, "shop": path.parent} for path in sorted(DATA.glob("second_shop/*.jsonl"))]
 
 
 @pytest.mark.parametrize(
-    "tasks", [{}, {"tasks": "practice"}, {"tasks": DATA / "practice_more.jsonl"}, PLANTED]
+    "tasks", [{}, {"tasks": "practice"}, {"tasks": DATA / "practice_more.jsonl"}, PLANTED, *SECOND]
 )
 def test_every_label_follows_from_the_rules(tasks):
     bench = Bench(**tasks)
