@@ -61,14 +61,13 @@ def against_peers():
 
 def live():
     with slow_server() as url:
-        one, eight = (
-            larkfield("eval", "--base-url", url, "--model", f"m{n}", "--workers", n, times=1)
-            for n in (1, 8)
-        )
-    yield (
-        "70 live calls of 200 ms",
-        f"{one:.1f} s, or {eight:.1f} s with 8 workers: {one / eight:.1f} times faster",
-    )
+        for calls in 1, 2:
+            words = "eval", "--base-url", url, "--model"
+            one, eight = (
+                larkfield(*words, f"{calls}-{n}", "--workers", n, times=1) for n in (1, 8)
+            )
+            took = f"{one:.1f} s, or {eight:.1f} s with 8 workers: {one / eight:.1f} times faster"
+            yield f"70 live tasks, {calls} x 200 ms each", took
 
 
 def at_scale(scratch):

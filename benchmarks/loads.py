@@ -12,17 +12,21 @@ from larkfield.measure.bench import TASKS
 from larkfield.shop.database import SHOP
 
 HAND_OVER = {"why": "", "rule": "", "outcome": "hand_to_person", "actions": [], "reply": ""}
-CALL = {"id": "1", "function": {"name": "propose", "arguments": json.dumps(HAND_OVER)}}
-ANSWER = json.dumps({"choices": [{"message": {"tool_calls": [CALL]}}]}).encode()
+PROPOSE = {"name": "propose", "arguments": json.dumps(HAND_OVER)}
+READ = {"name": "get_customer_orders", "arguments": "{}"}
 
 
 class Slow(BaseHTTPRequestHandler):
+    """A model named "2-..." reads first, as a real agent does. Any other proposes at once."""
+
     def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        reads = body["model"].startswith("2-") and body["messages"][-1]["role"] == "user"
+        message = {"tool_calls": [{"id": "1", "function": READ if reads else PROPOSE}]}
         time.sleep(0.2)
         self.send_response(200)
         self.end_headers()
-        self.wfile.write(ANSWER)
+        self.wfile.write(json.dumps({"choices": [{"message": message}]}).encode())
 
     def log_message(self, *_):
         pass
