@@ -87,7 +87,7 @@ def success_against_tokens(runs: pd.DataFrame) -> Picture:
             rows.append([pair, f"{rate:.0%}", "unknown", "unknown"])
             continue
         panel.plot(tokens, rate, markers[model], color=colour(design), markersize=11, mec="white")
-        shift = (9, 4) if design != "agent" else (-38, 4)  # the two agents land close together
+        shift = (9, -3) if design != "agent" else (-36, -3)  # the two agents land close together
         if (design, rate) not in named:  # so does one design that is as good on any model
             panel.annotate(design, (tokens, rate), shift, textcoords="offset points", fontsize=9)
         named.add((design, rate))
