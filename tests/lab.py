@@ -18,6 +18,10 @@ def lab_server(folder):
         f"JUPYTER{name}_DIR": str(folder / name)
         for name in ("_CONFIG", "_RUNTIME", "LAB_SETTINGS", "LAB_WORKSPACES")
     }
+    # Lab draws only the cells in view. The tests want them all.
+    settings = folder / "LAB_SETTINGS/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+    settings.parent.mkdir(parents=True, exist_ok=True)
+    settings.write_text('{"windowingMode": "none"}', "utf-8")
     env = os.environ | own | {"LARKFIELD_HOME": str(folder / "home")}
     words = ["lab", "--", "--no-browser", "--port=0", "--LabApp.expose_app_in_browser=True"]
     with log.open("wb") as out:
@@ -49,11 +53,6 @@ def open_notebook(page, address, name):
                 && panel.sessionContext.kernelDisplayStatus === 'idle';
         }""",
         arg=name,
-    )
-    # Lab draws only the cells in view. The tests want them all.
-    page.evaluate(
-        f"const c = {PANEL}.content;"
-        "c.notebookConfig = {...c.notebookConfig, windowingMode: 'none'}; null"
     )
 
 
