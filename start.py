@@ -5,6 +5,7 @@ Usage: python3 start.py [-- JUPYTER_ARGS]
 """
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -16,22 +17,30 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def made_by_this_python():
+    """Libraries that were installed for another version of Python are of no use to this one."""
+    settings = VENV / "pyvenv.cfg"
+    version = r"(?m)^version(_info)? = {}\.{}\b".format(*sys.version_info)
+    return PYTHON.exists() and settings.exists() and re.search(version, settings.read_text("utf-8"))
+
+
 def install(project):
     """Install once, and again only when the dependencies change. Later starts need no network."""
     stamp = VENV / f"installed {project}"
     wanted = (ROOT / "pyproject.toml").read_bytes()
-    if stamp.exists() and stamp.read_bytes() == wanted:
+    usable = made_by_this_python()
+    if usable and stamp.exists() and stamp.read_bytes() == wanted:
         return
     print("Installing into .venv. This happens once, and takes a minute or two.", flush=True)
-    venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    venv.create(VENV, clear=not usable, with_pip=True, symlinks=os.name != "nt")
     command = [PYTHON, "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", project]
     if subprocess.call(command, cwd=ROOT):
         sys.exit("The installation failed. docs/setup.md lists the usual causes.")
     stamp.write_bytes(wanted)
 
 
-if not (3, 11) <= sys.version_info[:2] <= (3, 13):
-    sys.exit(f"The workbook needs Python 3.11 to 3.13, and this is {sys.version.split()[0]}.")
+if sys.version_info < (3, 15):
+    sys.exit(f"The workbook needs Python 3.15 or later, and this is {sys.version.split()[0]}.")
 testing = sys.argv[1:2] == ["test"]
 install(".[test]" if testing else ".")
 words = ["pytest", *sys.argv[2:]] if testing else ["larkfield", "lab", *sys.argv[1:]]

@@ -53,7 +53,7 @@ def parser() -> Parser:
     verbs = top.add_subparsers(required=True, metavar="COMMAND")
 
     def verb(
-        under: "argparse._SubParsersAction[Parser]", name: str, command: object, *options: Parser
+        under: argparse._SubParsersAction[Parser], name: str, command: object, *options: Parser
     ) -> Parser:
         made = under.add_parser(name, parents=options, help=command.__doc__)
         made.description = command.__doc__

@@ -6,11 +6,10 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-Row = TypeVar("Row", bound=BaseModel)
 Placed = Iterator[tuple[str, dict[str, Any]]]  # each record, after its place: "a.csv, row 3"
 
 HEADER_WITHIN = 20  # rows; a spreadsheet may have a title above its header
@@ -102,7 +101,9 @@ def numbered_rows(
         ) from None
 
 
-def checked(kind: type[Row], place: str, record: dict[str, Any], **context: Any) -> Row:
+def checked[Row: BaseModel](
+    kind: type[Row], place: str, record: dict[str, Any], **context: Any
+) -> Row:
     try:
         return kind.model_validate(record, context=context)
     except ValidationError as error:

@@ -55,7 +55,7 @@ class Bench:
         self.budget = Budget(max_calls, max_tokens)
         self.models: dict[str, Replay] = {}
 
-    def only(self, *slices: str) -> "Bench":
+    def only(self, *slices: str) -> Bench:
         """The same bench, with just the tasks of these slices."""
         part = copy(self)
         part.tasks = [task for task in self.tasks if task.slice in slices]

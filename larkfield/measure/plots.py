@@ -13,13 +13,13 @@ from larkfield.measure.statistics import wilson
 from larkfield.measure.text import table
 
 
-def by_pair(runs: pd.DataFrame) -> "pd.api.typing.DataFrameGroupBy":  # type: ignore[type-arg]
+def by_pair(runs: pd.DataFrame) -> pd.api.typing.DataFrameGroupBy:  # type: ignore[type-arg]
     """Grouped so that one model's designs stand together."""
     ordered = runs.sort_values("model", ascending=False, kind="stable")
     return ordered.groupby("pair", sort=False)
 
 
-def bars(panel: Axes, values: "pd.Series[float]", labels: list[str] | None = None) -> None:
+def bars(panel: Axes, values: pd.Series[float], labels: list[str] | None = None) -> None:
     pairs = list(values.index)
     drawn = panel.barh(pairs, values.astype(float), 0.65, color=[colour(pair) for pair in pairs])
     panel.bar_label(

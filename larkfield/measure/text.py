@@ -36,7 +36,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
     lines = [[" ".join(printable(str(cell)).split()) for cell in row] for row in [header, *rows]]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     forms = [f"{'<' if n < left else '>'}{width}" for n, width in enumerate(widths)]
-    return "\n".join("  ".join(map(format, line, forms)).rstrip() for line in lines)
+    return "\n".join("  ".join(map(format, line, forms, strict=False)).rstrip() for line in lines)
 
 
 def fields(pairs: Iterable[tuple[str, object]], indent: int = 10) -> str:

@@ -51,7 +51,7 @@ def request_in(place: str, line: Json) -> Request:
         request = Request(
             body["model"], body["messages"], *offers, int(sample), task_id=task_id, design=design
         )
-    except (LookupError, TypeError, AttributeError, ValueError):
+    except LookupError, TypeError, AttributeError, ValueError:
         raise BadInput(f"{place}: not a request from `larkfield batch export`.") from None
     if request.key != key:
         raise BadInput(f"{place}: this request was changed after it was exported.")

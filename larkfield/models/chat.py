@@ -117,7 +117,7 @@ def answer_in(completion: Any, seconds: float | None = None) -> Answer:
             tokens_out=tokens_out,
             seconds=seconds,
         )
-    except (LookupError, TypeError, AttributeError, ValueError):
+    except LookupError, TypeError, AttributeError, ValueError:
         raise ProviderError(f"This is no chat completion: {as_text(completion)}") from None
 
 

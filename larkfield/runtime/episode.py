@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import BaseModel
+
 from larkfield.models.chat import (
     Answer,
     Json,
@@ -16,7 +18,7 @@ from larkfield.models.chat import (
 )
 from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.proposal import Proposal
-from larkfield.runtime.schema import Mistake, Shape, parse, response_format, schema_of
+from larkfield.runtime.schema import Mistake, parse, response_format, schema_of
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import OUTAGES, Failure, Fault, fault_at
 from larkfield.runtime.trace import (
@@ -103,7 +105,9 @@ class Episode:
         self.events.append(Asked(request, answer, by="model", decides=decides))
         return answer
 
-    def ask_for(self, shape: type[Shape], messages: list[Json], **options: Any) -> Shape:
+    def ask_for[Shape: BaseModel](
+        self, shape: type[Shape], messages: list[Json], **options: Any
+    ) -> Shape:
         """Ask for one JSON object of this shape, until the model gives one or a limit ends it."""
         options = {"response_format": response_format(shape.__name__, schema_of(shape))} | options
         while True:

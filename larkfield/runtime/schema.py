@@ -4,13 +4,11 @@ Recordings are keyed on these bytes, so none of them is left to a library's own 
 """
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from larkfield.models.chat import Json
-
-Shape = TypeVar("Shape", bound=BaseModel)
 
 KEPT = ("type", "enum", "description", "minimum", "maximum", "minItems", "maxItems")
 # A schema costs tokens in every call. This asks only for JSON, and leaves the checking to us.
@@ -54,7 +52,7 @@ def response_format(name: str, schema: Json) -> Json:
     return {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": schema}}
 
 
-def parse(shape: type[Shape], text: str) -> Shape:
+def parse[Shape: BaseModel](shape: type[Shape], text: str) -> Shape:
     if (text := text.strip()).startswith("```"):  # a server that ignores the response format
         text = text.strip("`").removeprefix("json")
     try:

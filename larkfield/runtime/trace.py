@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from larkfield.models.chat import Answer, Json, Request
 from larkfield.runtime.proposal import Proposal
@@ -21,7 +21,6 @@ Stop = Literal[
     "no_recording",
     "provider_error",
 ]
-Number = TypeVar("Number", int, float)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +63,7 @@ def deciders_of(events: Iterable[Event]) -> dict[Decision, Decider]:
     return {decision: event.by for event in events for decision in event.decides}
 
 
-def total(parts: Iterable[Number | None]) -> Number | None:
+def total[Number: (int, float)](parts: Iterable[Number | None]) -> Number | None:
     """A sum that is unknown when any part is."""
     known: Any = 0
     for part in parts:

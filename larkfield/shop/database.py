@@ -37,7 +37,7 @@ def load_shop(folder: Path = SHOP) -> Shop:
 
 class Closing(sqlite3.Connection):
     def __del__(self) -> None:
-        self.close()  # Python 3.13 warns of a connection that is dropped while open
+        self.close()  # Python warns of a connection that is dropped while open
 
 
 def create_shop(db: sqlite3.Connection, folder: Path) -> None:

@@ -27,11 +27,7 @@ def check_setup() -> None:
     libraries = "ipywidgets", "matplotlib", "pandas"
     again = "Run `python3 start.py` again, in a fresh clone if need be."
     checks = [
-        (
-            "Python is 3.11 to 3.13",
-            (3, 11) <= sys.version_info[:2] <= (3, 13),
-            "Install Python 3.13.",
-        ),
+        ("Python is 3.15 or later", sys.version_info >= (3, 15), "Install Python 3.15."),
         ("The libraries are installed", all(map(find_spec, libraries)), again),
         ("SQLite can search text", can_search(), "Use a Python from python.org or conda-forge."),
         ("The recordings are here", any(RECORDINGS.glob("*/*.jsonl")), again),
