@@ -3,10 +3,13 @@
 import csv
 import io
 import json
+import os
 import re
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from pydantic import BaseModel, ValidationError
 
@@ -35,8 +38,30 @@ def write_own(path: Path, text: str, opening: str) -> None:
     """Replace only a file that opens as ours do, so that a slip costs nobody their tickets."""
     if path.is_file() and path.stat().st_size and opening.encode() not in path.read_bytes()[:200]:
         raise BadInput(f"{path} exists and holds something else. Choose another name.")
+    write_whole(path, text)
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Write beside the file, then rename. A full disk or a crash leaves the old file as it was."""
+    data = content.encode() if isinstance(content, str) else content
+    if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
+        path.write_bytes(data)
+        return
+    path = path.resolve()  # a link stays a link
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, "utf-8", newline="")
+    draft = path.with_name(f".{uuid4().hex}.part")
+    try:
+        with draft.open("wb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def json_lines(path: Path) -> Placed:

@@ -13,7 +13,7 @@ FORMAT = 1
 def append(path: Path, entry: dict[str, Any]) -> None:
     line = json.dumps({"format": FORMAT} | entry, separators=(",", ":")).encode()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b", buffering=0) as file:
+    with path.open("a+b") as file:
         file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
         # After a crash the last line may lack its end. Do not let it swallow this one.
         start = b"" if file.read(1) in (b"", b"\n") else b"\n"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from larkfield.files import BadInput, json_lines
+from larkfield.files import BadInput, json_lines, write_whole
 from larkfield.models.chat import Answer, Json, ProviderError, Request, answer_in, as_text
 from larkfield.models.recordings import Recordings
 
@@ -25,7 +25,7 @@ def export(requests: Iterable[Request], path: Path) -> int:
         if len(lines) == MAX_REQUESTS or size > MAX_BYTES:
             break
         lines.append(line)
-    path.write_text("".join(lines), "utf-8", newline="\n")
+    write_whole(path, "".join(lines))
     return len(lines)
 
 
