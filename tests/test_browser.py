@@ -1,11 +1,12 @@
 """A learner's session in real JupyterLab, in Chromium."""
 
 import shutil
+import sys
 import urllib.error
 import urllib.request
 
 import pytest
-from lab import PANEL, lab_server, open_notebook, run_all
+from lab import PANEL, command, lab_server, open_notebook, run_all
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium")
@@ -65,6 +66,17 @@ def test_commit_reveal_save_restart_and_reopen(page, tmp_path):
         run_all(page)
         expect(page.locator(".larkfield", has_text="Judith")).to_contain_text("Right.")
         expect(page.locator(".larkfield", has_text="first answers")).to_contain_text("1 right of 1")
+
+
+def test_a_notebooks_shell_commands_are_the_workbooks_own(page, address):
+    open_notebook(page, address, "12_memory_and_teams.ipynb")
+    cell = {"cell_type": "code", "source": "!larkfield show T-80008\n!pip --version"}
+    page.evaluate(f"cell => {PANEL}.model.sharedModel.insertCell(0, cell)", cell)
+    page.evaluate(f"{PANEL}.content.activeCellIndex = 0")
+    command(page, "notebook:run-cell")
+    output = page.locator(".jp-OutputArea").first
+    expect(output).to_contain_text("where my shed is")
+    expect(output).to_contain_text(f"from {sys.prefix}")
 
 
 def test_step_the_explorer(page, address):

@@ -32,7 +32,7 @@ class Picture:
 
         about = {"alt": self.description, "width": round(self.figure.get_figwidth() * 96)}
         bundle = {"image/png": self.png(), "text/plain": self.description}
-        display(bundle, metadata={"image/png": about}, raw=True)  # type: ignore[no-untyped-call]
+        display(bundle, metadata={"image/png": about}, raw=True)
         # nbval cannot compare pictures. It does compare these lines.
         print("\n\n".join(filter(None, [textwrap.fill(self.description, 96), self.numbers])))
 

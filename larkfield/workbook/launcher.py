@@ -1,32 +1,17 @@
 """Give the learner their own copy of the notebooks, and open JupyterLab on it."""
 
-import json
 import os
 import re
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from larkfield.files import read_text
-from larkfield.folders import NOTEBOOKS, home
+from larkfield.folders import home
+from larkfield.workbook.editions import lay_out
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-
-
-def lay_out(folder: Path) -> list[Path]:
-    """Copy each notebook that the folder lacks, with no outputs to spoil a prediction."""
-    folder.mkdir(parents=True, exist_ok=True)
-    copies = []
-    for source in sorted(NOTEBOOKS.glob("*.ipynb")):
-        copies.append(copy := folder / source.name)
-        if copy.exists():
-            continue  # it is the learner's work now
-        notebook = json.loads(read_text(source))
-        for cell in notebook["cells"]:
-            if cell["cell_type"] == "code":
-                cell.update(outputs=[], execution_count=None)
-        copy.write_text(json.dumps(notebook, indent=1, ensure_ascii=False) + "\n", "utf-8")
-    return copies
+FIRST = "00_setup.ipynb"
 
 
 def strip_widgets(model: dict[str, Any], **_: Any) -> None:
@@ -42,16 +27,19 @@ def launch(jupyter_args: Sequence[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     folder = home()
-    first = lay_out(folder)[0]
-    print(f"Your copy of the workbook is in {folder}. Start with {first.name}.", flush=True)
-    os.environ["LARKFIELD_HOME"] = str(folder)  # kernels inherit it
+    for line in lay_out(folder):
+        print(line)
+    print(f"Your copy of the workbook is in {folder}. Start with {FIRST}.", flush=True)
+    # Kernels inherit both. With this path, `!larkfield` and `!pip` are the workbook's own.
+    os.environ["LARKFIELD_HOME"] = str(folder)
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     os.chdir(folder)
     settings = {
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.root_dir": folder,
         "ServerApp.allow_root": True,  # in a container, everybody is root
         "FileContentsManager.pre_save_hook": f"{__name__}.strip_widgets",
-        "LabApp.default_url": f"/lab/tree/{first.name}",
+        "LabApp.default_url": f"/lab/tree/{FIRST}",
         # The workbook needs no network, so Lab should not reach for one.
         "LabApp.news_url": None,
         "LabApp.app_settings_dir": Path(__file__).with_name("lab_settings"),

@@ -80,7 +80,7 @@ def source(*functions: Any) -> Markdown:
     """The package's own code, so that a lesson never shows a stale copy."""
     code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
     block = f'<div style="font-size:12px">\n\n```python\n{code}```\n\n</div>'
-    return Markdown(block)  # type: ignore[no-untyped-call]
+    return Markdown(block)
 
 
 def totals(measured: Mapping[str, Sequence[Score]]) -> None:
