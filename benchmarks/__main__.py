@@ -14,7 +14,7 @@ from statistics import median
 
 from benchmarks.loads import enlarged, slow_server
 from benchmarks.peers import RUNNERS, recorded
-from larkfield.folders import NOTEBOOKS
+from larkfield.files import NOTEBOOKS
 from larkfield.measure.text import table
 
 # A child's peak memory counts its parent's, so a small process goes in between.
@@ -100,7 +100,7 @@ def notebooks():
 def clicks():
     from larkfield.lessons import bench
     from larkfield.measure.frames import results
-    from larkfield.workbook.board import Board
+    from larkfield.workbook.explorer import Board
     from larkfield.workbook.sliders import Sliders
 
     board, sliders = Board(bench, "router", "chat-strong"), Sliders(results(bench))

@@ -8,7 +8,7 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from larkfield.measure.bench import TASKS
+from larkfield.defaults import TASKS
 from larkfield.shop.database import SHOP
 
 HAND_OVER = {"why": "", "rule": "", "outcome": "hand_to_person", "actions": [], "reply": ""}

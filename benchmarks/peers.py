@@ -10,7 +10,7 @@ import os
 from types import SimpleNamespace
 
 from larkfield import Bench
-from larkfield.folders import RECORDINGS
+from larkfield.files import RECORDINGS
 from larkfield.runtime.tool import result_text
 
 os.environ |= {"LANGSMITH_TRACING": "false", "OPENAI_AGENTS_DISABLE_TRACING": "1"}
@@ -34,7 +34,7 @@ def episodes():
 
 
 def use(name, arguments):
-    return result_text(now.episode.use(name, dict(arguments), "model", ()))
+    return result_text(now.episode.use(bench.desk.reads[name], dict(arguments), "model", ()))
 
 
 def langchain():

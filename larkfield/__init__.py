@@ -1,40 +1,47 @@
-"""The Larkfield workbook: should this job be a fixed workflow, a router or an agent?"""
+"""The Larkfield workbook: should this job be a fixed workflow, a router or an agent?
 
-from typing import Any
+These are the public names. Each is imported when it is first used.
+"""
 
-from larkfield.desk.approval import NotAllowed
-from larkfield.desk.desk import Desk
-from larkfield.files import BadInput
-from larkfield.measure.bench import Bench
-from larkfield.models.chat import Model
-from larkfield.runtime.episode import Design, Limits
-from larkfield.runtime.help_desk import HelpDesk
-from larkfield.runtime.proposal import Action, Proposal
-from larkfield.runtime.tool import Failure
-from larkfield.runtime.trace import Run
+lazy from larkfield.defaults import Bench, Desk, run
+lazy from larkfield.designs.agent import (
+    agent,
+    agent_structured,
+    structured_messages,
+    until_it_proposes,
+)
+lazy from larkfield.designs.check import checked, with_check
+lazy from larkfield.designs.guarded import guarded
+lazy from larkfield.designs.prompts import initial_messages
+lazy from larkfield.designs.replies import in_plain_words, with_reply, with_true_reply
+lazy from larkfield.designs.routes import combine, router
+lazy from larkfield.desk.case import NotAllowed
+lazy from larkfield.desk.desk import Refused
+lazy from larkfield.files import BadInput, home
+lazy from larkfield.measure import frames, plots
+lazy from larkfield.measure.comparison import compare, floor
+lazy from larkfield.measure.export import write_csv
+lazy from larkfield.measure.report import write_report
+lazy from larkfield.measure.statistics import paired_p
+lazy from larkfield.models.chat import (
+    Answer,
+    ProviderError,
+    Scripted,
+    assistant,
+    calls,
+    system,
+    user,
+)
+lazy from larkfield.models.profiles import Profile
+lazy from larkfield.runtime.episode import Episode, Limits
+lazy from larkfield.runtime.help_desk import HelpDesk
+lazy from larkfield.runtime.loop import JsonSteps, ToolCalls, loop
+lazy from larkfield.runtime.proposal import Action, Proposal, Stuck, person
+lazy from larkfield.runtime.ticket import Ticket
+lazy from larkfield.runtime.tool import Failure, result_text, tool
+lazy from larkfield.runtime.trace import Run
+lazy from larkfield.workbook import show
+lazy from larkfield.workbook.approver import Approver
+lazy from larkfield.workbook.explorer import Board, Explorer
 
-__all__ = [
-    "Action",
-    "BadInput",
-    "Bench",
-    "Desk",
-    "Failure",
-    "HelpDesk",
-    "Limits",
-    "NotAllowed",
-    "Proposal",
-    "Run",
-    "run",
-]
-
-
-def run(
-    task_id: str,
-    design: Design | str = "agent",
-    model: Model | str = "chat-strong",
-    repeat: int = 1,
-    writer: Model | str | None = None,
-    **setup: Any,
-) -> Run:
-    """One design on one ticket. `setup` is a Bench's: tasks, shop, recordings, base_url."""
-    return Bench(**setup).run(task_id, design, model, repeat, writer)
+__all__ = [name for name in globals() if not name.startswith("_")]

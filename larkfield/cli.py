@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import NoReturn
 
 from larkfield import commands
-from larkfield.designs import DESIGNS
+from larkfield.defaults import TASKS
 from larkfield.files import BadInput
-from larkfield.measure.bench import TASKS
 from larkfield.measure.text import printable
 from larkfield.models.budget import MAX_CALLS, MAX_TOKENS
+from larkfield.models.chat import Json
 from larkfield.shop.database import SHOP
+
+DESIGNS = "fixed, router, agent, agent_structured, guarded, wary, or one of your own"
 
 
 class Parser(argparse.ArgumentParser):
@@ -31,25 +33,28 @@ def count(text: str) -> int:
 
 def parser() -> Parser:
     data, folder, choice, live, as_json = (Parser(add_help=False) for _ in range(5))
+    several: Json = {"action": "append", "default": []}
+    models: Json = several | {"dest": "models", "metavar": "NAME"}
+    urls: Json = several | {"dest": "base_urls", "metavar": "URL"}
     add = data.add_argument
     add("--tasks", default=TASKS, metavar="FILE", help="JSON Lines or CSV, or `practice`")
     add("--shop", type=Path, default=SHOP, metavar="DIR", help="a folder of CSV files")
     add("--help-desk", type=Path, metavar="FILE.py", help="your own `desk`, or your own `designs`")
     folder.add_argument("--recordings", type=Path, metavar="DIR", help="where new recordings go")
     add = choice.add_argument
-    add("--design", "--variant", default="agent", help=f"{', '.join(DESIGNS)}; default: agent")
-    add("--model", metavar="NAME", help="default: chat-strong")
+    add("--design", "--variant", default="agent", help=f"{DESIGNS}; default: agent")
+    add("--model", **models, help="a name, or a profile in models.toml; default: chat-strong")
     add("--writer", metavar="NAME", help="another model, to write a workflow's reply")
     add("--repeat", type=count, default=1, metavar="N", help="the Nth recorded run")
     add = live.add_argument
-    add("--base-url", metavar="URL", help="on a miss, ask this server and record its answer")
+    add("--base-url", **urls, help="on a miss, ask this server and record its answer")
     add("--workers", type=count, default=8, metavar="N", help="live calls in flight; default: 8")
     add("--max-calls", type=count, default=MAX_CALLS, metavar="N", help="default: %(default)s")
     add("--max-tokens", type=count, default=MAX_TOKENS, metavar="N", help="default: %(default)s")
     as_json.add_argument("--json", action="store_true", help="print JSON")
 
     top = Parser(prog="larkfield", description="Fixed workflow, router or agent? Measure it.")
-    top.set_defaults(**vars(live.parse_args([])), recordings=None, model=None)
+    top.set_defaults(**vars(live.parse_args([])), recordings=None, models=[], writer=None)
     verbs = top.add_subparsers(required=True, metavar="COMMAND")
 
     def verb(
@@ -71,10 +76,9 @@ def parser() -> Parser:
     run.add_argument("--trace", action="store_true", help="each step, and who decided it")
     verb(verbs, "eval", commands.evaluate, choice, data, folder, live, as_json)
     add = verb(verbs, "compare", commands.compare, data, folder, live, as_json).add_argument
-    add(
-        "--design", "--variant", dest="designs", action="append", default=[], help="may be repeated"
-    )
-    add("--model", metavar="NAME", help="only this model")
+    add("--design", "--variant", dest="designs", **several, help="may be repeated")
+    add("--model", **models, help="only this model; may be repeated")
+    add("--repeat", type=count, metavar="N", help="repeats 1 to N; default: 1, or all recorded")
     add("--report", type=Path, metavar="FILE.html", help="also write one page to hand on")
     add("--csv", type=Path, metavar="FILE.csv", help="also write a row for each run")
     add("--no-mask", action="store_true", help="keep addresses and long numbers in those files")
@@ -97,9 +101,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         args = parser().parse_args(argv)
-        if args.base_url is not None and not args.model:
-            raise BadInput("--base-url needs --model: the name that the server knows.")
-        args.named_model, args.model = args.model, args.model or "chat-strong"
+        if len(args.models) > 1 and args.command is not commands.compare:
+            raise BadInput("This command takes one --model. `larkfield compare` takes several.")
+        args.model = args.models[0] if args.models else "chat-strong"
         status: int = args.command(args) or 0
         sys.stdout.flush()
     except BrokenPipeError:  # as in `larkfield tasks | head`

@@ -5,36 +5,56 @@ import runpy
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
-from larkfield.designs.garden_shop import garden_shop
-from larkfield.files import BadInput
-from larkfield.folders import home
-from larkfield.measure import comparison, export, summary, tables, text
-from larkfield.measure.bench import Bench
-from larkfield.measure.live_runs import Halted
+from larkfield.defaults import Bench
+from larkfield.files import BadInput, home
+from larkfield.measure import comparison, export, tables, text
+from larkfield.measure.bench import Halted
 from larkfield.measure.scoring import Score
 from larkfield.models import batch
-from larkfield.models.chat import NO_TOOL_CALLING
+from larkfield.models.chat import NO_TOOL_CALLING, Model
+from larkfield.models.profiles import Profile, Profiles, require_url
 from larkfield.runtime.episode import Design
 from larkfield.runtime.help_desk import HelpDesk
+from larkfield.shop import practice
 from larkfield.shop.database import load_shop
+from larkfield.shop.garden import garden_shop
+lazy from larkfield.measure.report import write_report
+lazy from larkfield.workbook.launcher import launch
+
+# The two agents are one design in two dialects, and `wary` is for very small models.
+ONLY_BY_NAME = "agent_structured", "wary"
 
 
 def bench_for(args: Namespace, only_to_list: bool = False) -> Bench:
     desk, designs = help_desk_in(args.help_desk) if args.help_desk else (None, [])
     if only_to_list:  # tickets can be read without their shop
         desk = replace(desk or garden_shop(load_shop(args.shop)), knows_customer=None, flaw_in=None)
-    live = {
-        name: getattr(args, name) for name in ("base_url", "workers", "max_calls", "max_tokens")
-    }
-    bench = Bench(args.tasks, args.shop, desk=desk, recordings=args.recordings, **live)
+    caps = {name: getattr(args, name) for name in ("workers", "max_calls", "max_tokens")}
+    bench = Bench(args.tasks, args.shop, desk=desk, recordings=args.recordings, **caps)
+    if only_to_list:
+        return bench
+    for model, base_url in servers_in(args, bench.profiles):
+        bench.profiles.add(Profile(name=model, base_url=require_url(base_url)))
     for design in designs:
         bench.add(design)
     return bench
+
+
+def servers_in(args: Namespace, profiles: Profiles) -> list[tuple[str, str]]:
+    """Each --base-url goes with its --model. One alone also serves all that have no server."""
+    models, urls = args.models, args.base_urls
+    if urls and not models:
+        raise BadInput("--base-url needs --model: the name that the server knows.")
+    if len(urls) > 1 and len(urls) != len(models):
+        raise BadInput("Give one --base-url, or one for each --model.")
+    named = [*zip(models, urls, strict=True)] if len(urls) == len(models) else []
+    rest = [*models, args.writer] if len(urls) == 1 else []
+    return named + [(model, urls[0]) for model in rest if model and not profiles[model].base_url]
 
 
 def help_desk_in(path: Path) -> tuple[HelpDesk | None, list[Design]]:
@@ -50,17 +70,13 @@ def help_desk_in(path: Path) -> tuple[HelpDesk | None, list[Design]]:
 
 def lab(args: Namespace) -> None:
     """Open your own copy of the notebooks in JupyterLab."""
-    from larkfield.workbook.launcher import launch
-
     launch(args.jupyter)
 
 
 def reset(args: Namespace) -> None:
     """Start the desk afresh, with a new practice copy of the shop."""
-    from larkfield.desk import desk
-
-    folder = desk.reset(home(), args.shop).folder
-    print(f"The practice shop in {folder} is fresh. Your notebooks and recordings are untouched.")
+    practice.reset(home(), args.shop and args.shop.resolve())
+    print(f"The practice shop in {home()} is fresh. Your notebooks and recordings are untouched.")
 
 
 def tasks(args: Namespace) -> None:
@@ -103,13 +119,13 @@ def evaluate(args: Namespace) -> None:
     if args.json:
         print("\n".join(json.dumps(score.row()) for score in scores))
     else:
-        slices = summary.by_slice(scores)
+        slices = comparison.by_slice(scores)
         rows = [([name], part) for name, part in slices.items() if len(slices) > 1]
-        pair = summary.pair_name(args.design, args.model, summary.own(scores))
+        pair = comparison.pair_name(args.design, scores[0].run.model, comparison.own(scores))
         print(text.printable(f"{pair}, repeat {args.repeat}\n"))
         if unlabelled := [s for s in scores if not s.task.expected and not s.missing]:
             print(tables.proposals_text(unlabelled), end="\n\n")
-        print(tables.summary_table(["slice"], [*rows, (["all"], summary.summarise(scores))]))
+        print(tables.summary_table(["slice"], [*rows, (["all"], comparison.summarise(scores))]))
         print(f"\n{tables.LEGEND}")
     for gap in gaps(scores):
         print(text.printable(gap), file=sys.stderr if args.json else sys.stdout)
@@ -136,10 +152,7 @@ def compare(args: Namespace) -> None:
     bench = bench_for(args)
     for design in args.designs:
         bench.design(design)  # a slip in the last name must not cost the runs before it
-    if args.base_url:
-        compared = compared_live(bench, args.designs, args.model)
-    else:
-        compared = comparison.compare(bench, chosen_from(bench, args.designs, args.named_model))
+    compared = comparison.compare(bench, chosen_from(bench, args))
     if args.json:
         print("\n".join(json.dumps(pair) for pair in compared.summaries))
     else:
@@ -149,33 +162,53 @@ def compare(args: Namespace) -> None:
     if args.csv:
         export.write_csv(compared, args.csv, mask=not args.no_mask)
     if args.report:
-        from larkfield.measure.report import write_report  # plots are slow to import
-
         write_report(compared, args.report, mask=not args.no_mask)
 
 
-def compared_live(bench: Bench, asked_for: list[str], model: str) -> comparison.Comparison:
-    # The two agents are one design in two dialects, so paying for both needs asking for.
-    designs = asked_for or [name for name in bench.designs if name != "agent_structured"]
-    try:
-        return comparison.compare(bench, [(name, model, 1) for name in dict.fromkeys(designs)])
-    except Halted as halted:
-        if asked_for or NO_TOOL_CALLING not in str(halted):
-            raise
-    print("This model has no tool calling, so the agent is agent_structured.", file=sys.stderr)
-    return compared_live(bench, [name for name in bench.designs if name != "agent"], model)
+def chosen_from(bench: Bench, args: Namespace) -> Iterator[tuple[str, Model, int]]:
+    designs = list(dict.fromkeys(args.designs))
+    # Every model is set up first, so that a slip in the last does not cost the runs before it.
+    models = {name: bench.model(name) for name in args.models}
+    for name in models or [None]:
+        if name and bench.profiles[name].base_url:
+            chosen = designs or usual_designs(bench, models[name])
+            yield from ((d, models[name], n + 1) for d in chosen for n in range(args.repeat or 1))
+            continue
+        found = [
+            (design, model, repeat)
+            for design, model, repeat in bench.replayable()
+            if design in (designs or [design]) and name in (None, model.name)
+            if repeat <= (args.repeat or repeat)
+        ]
+        if name and not (found or designs):
+            raise BadInput(f"Nothing is recorded on {name} for these tasks. Add --base-url URL.")
+        # A design that was asked for and has no recording shows as missing.
+        absent = [design for design in designs if all(design != pair[0] for pair in found)]
+        yield from found
+        yield from ((d, bench.model(name or "chat-strong", offline=True), 1) for d in absent)
 
 
-def chosen_from(bench: Bench, designs: list[str], model: str | None) -> list[tuple[str, str, int]]:
-    """The recorded runs that fit. A design that was asked for and has none shows as missing."""
-    found = [r for r in bench.recorded() if r[0] in (designs or [r[0]]) and model in (None, r[1])]
-    absent = [design for design in dict.fromkeys(designs) if all(design != r[0] for r in found)]
-    return found + [(design, model or "chat-strong", 1) for design in absent]
+def usual_designs(bench: Bench, model: Model) -> Iterator[str]:
+    for design in bench.designs:
+        # The first ticket shows whether the model can call tools. Its answers are not asked twice.
+        if (
+            design == "agent"
+            and NO_TOOL_CALLING in bench.run(bench.tasks[0], design, model).message
+        ):
+            print(
+                f"{model.name} has no tool calling, so its agent is agent_structured.",
+                file=sys.stderr,
+            )
+            yield "agent_structured"
+        elif design not in ONLY_BY_NAME or design not in bench.built_in:
+            yield design
 
 
 def batch_export(args: Namespace) -> None:
     """Write the requests that have no recording yet."""
-    scores = bench_for(args).evaluate(args.design, args.model, args.repeat, args.writer)
+    bench = bench_for(args)
+    model, writer = (bench.model(name or args.model, offline=True) for name in (None, args.writer))
+    scores = bench.evaluate(args.design, model, args.repeat, writer)
     written = batch.export([ask for score in scores for ask in score.run.unanswered], args.file)
     print(f"{args.file}: {written} requests." + ("" if written else " Nothing is left to record."))
 

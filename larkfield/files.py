@@ -1,11 +1,9 @@
-"""Read the files that people bring. Each complaint names the file, the place and the cause."""
+"""Where files live, and how they are read and written. A complaint names the place and cause."""
 
-import csv
-import io
 import json
 import os
-import re
 import shutil
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,9 +11,20 @@ from uuid import uuid4
 
 from pydantic import BaseModel, ValidationError
 
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries these folders inside the package; a clone has them beside it.
+SHIPPED = PACKAGE if (PACKAGE / "data").is_dir() else PACKAGE.parent
+DATA = SHIPPED / "data"
+RECORDINGS = SHIPPED / "recordings"
+NOTEBOOKS = SHIPPED / "notebooks"
+FORMAT = 1  # of the entries in a journal
+
 Placed = Iterator[tuple[str, dict[str, Any]]]  # each record, after its place: "a.csv, row 3"
 
-HEADER_WITHIN = 20  # rows; a spreadsheet may have a title above its header
+
+def home() -> Path:
+    """The learner's folder. All that they make lives here."""
+    return Path(os.environ.get("LARKFIELD_HOME") or "larkfield-work").expanduser().resolve()
 
 
 class BadInput(ValueError):
@@ -64,6 +73,13 @@ def write_whole(path: Path, content: str | bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path}: {error}.") from None
+
+
 def json_lines(path: Path) -> Placed:
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip():
@@ -79,53 +95,6 @@ def json_lines(path: Path) -> Placed:
         yield place, record
 
 
-def csv_rows(path: Path, columns: list[str]) -> Placed:
-    """The rows under the header that names these columns. Empty cells are left out."""
-    rows, header = table_in(path, columns)
-    for number, cells in rows:
-        place = f"{path}, row {number}"
-        if not any(cells):
-            continue
-        if any(cells[len(header) :]):
-            raise BadInput(f"{place}: more cells than columns. Put text with commas in quotes.")
-        yield place, {name: cell for name, cell in zip(header, cells, strict=False) if cell}
-
-
-def table_in(path: Path, columns: list[str]) -> tuple[Iterator[tuple[int, list[str]]], list[str]]:
-    """Find the header. It also tells which separator the file uses, with no guessing."""
-    text, missing = read_text(path), columns
-    for separator in ",;\t|":
-        rows = numbered_rows(path, text, separator, strict=False)
-        for (number, cells), _ in zip(rows, range(HEADER_WITHIN), strict=False):
-            header = [snake_case(cell) for cell in cells]
-            missing = min(missing, [name for name in columns if name not in header], key=len)
-            if missing:
-                continue
-            if twice := [name for name in header if name and header.count(name) > 1]:
-                raise BadInput(f"{path}, row {number}: two columns are named {twice[0]}.")
-            rows = numbered_rows(path, text, separator, strict=True)
-            return (row for row in rows if row[0] > number), header
-    raise BadInput(f"{path}: found no header with the column {', '.join(missing)}.")
-
-
-def snake_case(words: str) -> str:
-    return re.sub(r"[\s-]+", "_", words.strip().lower())
-
-
-def numbered_rows(
-    path: Path, text: str, separator: str, strict: bool
-) -> Iterator[tuple[int, list[str]]]:
-    number = 0
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
-    try:
-        for number, cells in enumerate(rows, 1):
-            yield number, [cell.strip() for cell in cells]
-    except csv.Error as error:
-        raise BadInput(
-            f"{path}, row {number + 1}: {error}. Check its quotes and its length."
-        ) from None
-
-
 def checked[Row: BaseModel](
     kind: type[Row], place: str, record: dict[str, Any], **context: Any
 ) -> Row:
@@ -139,3 +108,28 @@ def checked[Row: BaseModel](
         cause = first["msg"].removeprefix("Value error, ")
         found = f"{field} is {first['input']!r:.60}: " if field else ""
         raise BadInput(f"{place}: {found}{cause}.") from None
+
+
+def append(path: Path, entry: dict[str, Any]) -> None:
+    """Add to a journal. A crash, or two kernels writing at once, loses no finished line."""
+    line = json.dumps({"format": FORMAT} | entry, separators=(",", ":")).encode()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a+b") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+        # After a crash the last line may lack its end. Do not let it swallow this one.
+        start = b"" if file.read(1) in (b"", b"\n") else b"\n"
+        file.write(start + line + b"\n")
+
+
+def first_by(key: str, path: Path) -> dict[str, dict[str, Any]]:
+    """The first entry for each value of `key`. A later one never replaces it."""
+    entries: dict[str, dict[str, Any]] = {}
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        try:
+            entry = json.loads(line)
+        except ValueError:
+            continue  # cut off by a crash
+        if not isinstance(entry, dict) or entry.get("format") != FORMAT or key not in entry:
+            raise BadInput(f"{path}, line {number}: not an entry in format {FORMAT}.")
+        entries.setdefault(entry[key], entry)
+    return entries

@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from larkfield.folders import NOTEBOOKS
+from larkfield.files import NOTEBOOKS
 from larkfield.workbook.launcher import strip_widgets
 
 for path in [Path(name) for name in sys.argv[1:]] or sorted(NOTEBOOKS.glob("*.ipynb")):

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from larkfield import Bench
-from larkfield.folders import RECORDINGS
+from larkfield.files import RECORDINGS
 from larkfield.measure import comparison, frames, plots, tables
 
 ROOT = Path(__file__).resolve().parent.parent

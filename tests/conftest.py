@@ -44,14 +44,14 @@ def cli(capsys):
     return run
 
 
-@pytest.fixture
-def server():
+def serve():
     """A chat server on loopback. Set `reply` to a function: body -> (status, body, *headers)."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             self.server.bodies.append(body)
+            self.server.headers.append(dict(self.headers) | {"path": self.path})
             status, answer, *headers = self.server.reply(body)
             if isinstance(answer, Iterator):  # a body that comes bit by bit
                 self.send_response(status)
@@ -75,7 +75,12 @@ def server():
         request_queue_size = 64
 
     with Server(("127.0.0.1", 0), Handler) as httpd:
-        httpd.bodies, httpd.url = [], f"http://127.0.0.1:{httpd.server_port}/v1"
+        httpd.bodies, httpd.headers = [], []
+        httpd.url = f"http://127.0.0.1:{httpd.server_port}/v1"
         threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
         yield httpd
         httpd.shutdown()
+
+
+server = pytest.fixture(serve, name="server")
+other_server = pytest.fixture(serve, name="other_server")

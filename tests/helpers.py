@@ -3,7 +3,7 @@
 import json
 
 from larkfield import Proposal
-from larkfield.models.scripted import calls
+from larkfield.models.chat import calls
 
 HAND_OVER = {"why": "", "rule": "H1", "outcome": "hand_to_person", "actions": [], "reply": "Hello."}
 PROPOSE = calls("propose", **HAND_OVER)

@@ -13,6 +13,7 @@ PAIRS = {
     *((design, "chat-small") for design in ("fixed", "router", "agent_structured")),
     ("guarded", "chat-strong"),
     ("guarded", "chat-small"),
+    ("wary", "chat-small"),
 }
 WATCHED = """
 import sys

@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 
 import pytest
 
-from larkfield.folders import NOTEBOOKS, RECORDINGS
+from larkfield.files import NOTEBOOKS, RECORDINGS
 from larkfield.lessons.course import EXERCISES, QUESTIONS, bench
 from larkfield.lessons.nb06_measure import every_run
 from larkfield.measure.economics import Assumptions, monthly_cost

@@ -3,7 +3,7 @@ import runpy
 
 import pytest
 
-from larkfield.folders import SHIPPED
+from larkfield.files import SHIPPED
 
 PAGES = [*SHIPPED.glob("*.md"), *SHIPPED.glob("[dr]*/*.md"), *SHIPPED.glob("notebooks/*.ipynb")]
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 from helpers import edit
 
-from larkfield.folders import SHIPPED
+from larkfield.files import SHIPPED
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,21 @@
 
 import json
 import sys
+from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import pytest
-from helpers import completion, write_lines
+from helpers import PROPOSE, completion, write_lines
 
 from larkfield import Bench, Proposal
-from larkfield.designs.router import router
+from larkfield.designs.routes import router
+from larkfield.files import BadInput
 from larkfield.measure.comparison import compare
-from larkfield.runtime.tool import result_text
+from larkfield.models.chat import Scripted, calls
+from larkfield.runtime.loop import ToolCalls, loop
+from larkfield.runtime.tool import result_text, tool
+from larkfield.shop.fixed import fixed
 from larkfield.workbook.explorer import Explorer
 
 LIBRARY = '''
@@ -120,3 +126,35 @@ def test_a_tool_may_give_what_pandas_gives():
     loans = pd.DataFrame({"book": ["Emma"], "days": [3]})
     result = [loans, loans["book"], loans["days"].sum()]
     assert json.loads(result_text(result)) == [[{"book": "Emma", "days": 3}], ["Emma"], 3]
+
+
+def test_no_design_is_replaced_in_silence():
+    bench = Bench()
+    for part in bench, bench.only("simple"):
+        with pytest.raises(BadInput, match="a design fixed already"):
+            part.add(partial(fixed, keywords={}))
+    bench.only("simple").add(partial(fixed, keywords={}), "deaf")
+    assert "deaf" not in bench.designs and bench.designs["fixed"] is fixed
+
+
+def test_the_garden_shop_keeps_its_designs_under_another_name(bench):
+    assert Bench(desk=replace(bench.desk, name="Mine")).designs == bench.designs
+
+
+def test_a_tool_with_a_default_is_read_once(bench):
+    def get_order(ticket, order_id: str, verbose: bool = False):
+        return bench.desk.reads["get_order"].run(ticket, {"order_id": order_id})
+
+    run = Bench(desk=replace(bench.desk, tools=[get_order])).run("T-90103", "fixed")
+    assert len(run.reads) == 1 and run.proposal.outcome == "resolve"
+
+
+def test_the_loop_takes_tools_that_are_not_the_help_desks(bench):
+    def weather(town: str):
+        return f"Rain in {town}"
+
+    def design(ticket, episode):
+        return loop([], [tool(weather)], episode.help_desk.propose, episode, ToolCalls())
+
+    run = bench.run("T-90103", design, Scripted([calls("weather", town="Ely"), PROPOSE]))
+    assert [read.result for read in run.reads] == ["Rain in Ely"] and run.proposal

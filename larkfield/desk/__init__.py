@@ -1,1 +1,1 @@
-"""From proposal to change. This is the only code that writes to a shop."""
+"""From proposal to change. Only this asks a help desk to write."""

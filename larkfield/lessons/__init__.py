@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from larkfield.lessons import (  # noqa: F401  (each registers its questions and exercises)
+from larkfield.lessons import (  # each registers its questions and exercises
     nb00_setup,
     nb01_who_decides,
     nb02_fixed_workflow,
@@ -18,13 +18,34 @@ from larkfield.lessons import (  # noqa: F401  (each registers its questions and
     nb12_memory,
     nb13_own_case,
 )
-from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, practice
+from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, lesson_bench, practice, right
 from larkfield.measure.text import fields
 from larkfield.workbook.exercises import safely
 from larkfield.workbook.predictions import Prediction, Scorecard
 from larkfield.workbook.widgets import View
+lazy from larkfield.desk.case import authorise
 
-__all__ = ["bench", "check", "hint", "practice", "predict", "safely", "scorecard"]
+# The parts of the garden shop and the workbook that a notebook takes in hand.
+lazy from larkfield.files import DATA
+lazy from larkfield.lessons.nb05_guided_practice import case
+lazy from larkfield.measure import reliability
+lazy from larkfield.measure.diagrams import five_decisions, flow, line
+lazy from larkfield.measure.economics import cached_cost
+lazy from larkfield.measure.text import table
+lazy from larkfield.models.chat import as_text
+lazy from larkfield.shop import rules
+lazy from larkfield.shop.actions import Label, Refund, Reship
+lazy from larkfield.shop.check import ruled_out
+lazy from larkfield.shop.fixed import KEYWORDS, fixed, read_by_keywords, says
+lazy from larkfield.shop.reading import Kind, Reading, Request
+lazy from larkfield.shop.records import order_ids
+lazy from larkfield.shop.routes import decide, follow, read_by_model, with_real_ids
+lazy from larkfield.shop.tools import get_payments
+lazy from larkfield.shop.verdicts import reply, resolve
+lazy from larkfield.shop.wary import read_warily, restate, wary
+lazy from larkfield.workbook.be_the_model import BeTheModel
+lazy from larkfield.workbook.launcher import check_setup
+lazy from larkfield.workbook.sliders import Sliders
 
 
 def predict(name: str, *given: Any) -> View:

@@ -6,15 +6,16 @@ from math import log
 from statistics import fmean
 from typing import Any
 
-from larkfield.folders import RECORDINGS
-from larkfield.measure.bench import Bench
+from larkfield.defaults import Bench
+from larkfield.files import RECORDINGS
 from larkfield.measure.scoring import Score
 from larkfield.workbook.exercises import Exercise
 from larkfield.workbook.predictions import Question
 
-# The shipped recordings only, so that a learner's own never change what a lesson shows.
-bench = Bench(recordings=RECORDINGS)
-practice = Bench("practice", desk=bench.desk, recordings=RECORDINGS)
+# Only the shipped recordings and profiles, so that a learner's own never change a lesson.
+lesson_bench = partial(Bench, recordings=RECORDINGS, profiles=())
+bench = lesson_bench()
+practice = lesson_bench("practice", desk=bench.desk)
 
 THREE = "fixed", "router", "agent"
 Settled = tuple[str, str]  # the right option, and the evidence for it

@@ -33,7 +33,9 @@ def _(four: str, five: str, three: str) -> Settled:
     runs = [scored("T-90103", "router", model).run for model in ("chat-small", "chat-strong")]
     rows = [[words, *(run.deciders[key] for run in runs)] for key, words in DECISIONS.items()]
     made = list(runs[1].deciders.values()).count("model")
-    return {3: three, 4: four, 5: five}[made], table(["", *(run.model for run in runs)], rows, 3)
+    return {3: three, 4: four, 5: five}[made], table(
+        ["", *(str(run.model) for run in runs)], rows, 3
+    )
 
 
 @question(

@@ -2,8 +2,6 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-from larkfield.designs.fixed import Keywords, fixed
-from larkfield.designs.keywords import KEYWORDS
 from larkfield.lessons.course import (
     Settled,
     bench,
@@ -18,6 +16,7 @@ from larkfield.lessons.course import (
 )
 from larkfield.measure.tables import brief
 from larkfield.measure.text import table, trace_text
+from larkfield.shop.fixed import KEYWORDS, Keywords, fixed
 from larkfield.shop.reading import Request
 from larkfield.shop.records import ReturnLabel, order_ids
 from larkfield.shop.rules import Facts, Rule, w6_change_of_mind

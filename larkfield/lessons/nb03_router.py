@@ -56,7 +56,7 @@ def _(few: str, ten: str, many: str) -> Settled:
     for model in "chat-strong", "chat-small":
         scores = bench.evaluate("router", model)
         readings = (next(e.what for e in s.run.events if isinstance(e, Decided)) for s in scores)
-        unsure = sum("unsure" in reading for reading in readings)
+        unsure = sum(any(r.kind == "unsure" for r in reading.requests) for reading in readings)
         rows.append([model, len(scores) - right(scores), unsure])
     evidence = table(["model", "failed", "said unsure"], rows)
     return nearest(unsure, {few: 1, ten: 10, many: 25}), evidence

@@ -7,13 +7,13 @@ from larkfield.lessons.course import (
     Settled,
     bench,
     exercise,
+    lesson_bench,
     nearest,
     question,
     right,
     the_one,
     tokens,
 )
-from larkfield.measure.bench import Bench
 from larkfield.measure.text import table
 from larkfield.models.chat import Call
 from larkfield.runtime.episode import Limits
@@ -34,7 +34,7 @@ from larkfield.workbook.exercises import NotYet, expect
     },
 )
 def _(*options: str) -> Settled:
-    short = Bench(bench.tasks, desk=bench.desk, recordings=bench.recordings, limits=Limits(steps=2))
+    short = lesson_bench(bench.tasks, desk=bench.desk, limits=Limits(steps=2))
     stopped = sum(score.run.stop == "max_steps" for score in short.evaluate("agent"))
     calls = Counter(len(score.run.asks) for score in bench.evaluate("agent"))
     evidence = table(["model calls needed", "tickets"], sorted(calls.items()))

@@ -7,12 +7,12 @@ from larkfield.lessons.course import (
     Settled,
     bench,
     exercise,
+    lesson_bench,
     outcome,
     question,
     scored,
     the_one,
 )
-from larkfield.measure.bench import Bench
 from larkfield.measure.scoring import Score
 from larkfield.measure.tables import brief, proposals_text
 from larkfield.measure.text import event_text, table
@@ -89,9 +89,8 @@ def case(number: int) -> Score:
     if number == 2:
         return scored("T-88252", "router", "chat-small")
     stale = replace(bench.desk.reads["get_order"], function=stale_order)
-    staged = Bench(
-        bench.tasks, desk=replace(bench.desk, tools=[stale]), recordings=bench.recordings
-    )
+    tools = [stale, bench.desk.reads["get_payments"]]
+    staged = lesson_bench(bench.tasks, desk=replace(bench.desk, tools=tools))
     return staged.score(staged.run("T-90103", "router"))
 
 
@@ -103,7 +102,7 @@ def diagnosis(score: Score) -> Settled:
     quantity = task.facts["requests"][0].get("quantity") or 1
     wanted = ", ".join(map(brief, task.expected.actions or ())) if task.expected else ""
     label = f"The label: {wanted or 'no action'}"
-    if readings and f"quantity={quantity}" not in readings[0].what:
+    if readings and readings[0].what.requests[0].quantity != quantity:
         return MISREADING, f"Read as: {event_text(readings[0])}\nTrue quantity: {quantity}\n{label}"
     if read.result != true_order:
         stocks = read.result.items[0].stock, true_order.items[0].stock

@@ -63,7 +63,7 @@ def _(same: str, fall: str, last: str) -> Settled:
     )
 
 
-def duel(runs: pd.DataFrame, one: str, other: str) -> tuple[int, int, float, str]:
+def paired_test(runs: pd.DataFrame, one: str, other: str) -> tuple[int, int, float, str]:
     only_one, only_other, p = frames.head_to_head(runs, one, other)
     evidence = f"only {one}: {only_one}\nonly {other}: {only_other}\np = {p:.2g}"
     return only_one, only_other, p, evidence
@@ -84,7 +84,7 @@ def duel(runs: pd.DataFrame, one: str, other: str) -> tuple[int, int, float, str
     },
 )
 def _(ten: str, one: str, thirty: str) -> Settled:
-    a, b, _p, evidence = duel(every_run(), "router on chat-small", "fixed on chat-small")
+    a, b, _p, evidence = paired_test(every_run(), "router on chat-small", "fixed on chat-small")
     return nearest(a + b, {ten: 10, one: 1, thirty: 30}), evidence
 
 
@@ -104,7 +104,7 @@ def _(ten: str, one: str, thirty: str) -> Settled:
 )
 def _(agent: str, unknown: str, router: str) -> Settled:
     usual = every_run().query("slice != 'open_ended'")
-    a, b, p, evidence = duel(usual, "agent on chat-strong", "router on chat-strong")
+    a, b, p, evidence = paired_test(usual, "agent on chat-strong", "router on chat-strong")
     return unknown if p > 0.05 else agent if a > b else router, evidence
 
 

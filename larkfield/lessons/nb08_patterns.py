@@ -1,12 +1,11 @@
 from collections.abc import Callable
 
 from larkfield.lessons.course import Measured, Settled, exercise, question, right, the_one, tokens
-from larkfield.measure.scoring import cost_of
 from larkfield.measure.tables import totals_text
 from larkfield.measure.text import table
-from larkfield.runtime.proposal import Proposal
+from larkfield.runtime.proposal import Proposal, person
 from larkfield.runtime.trace import Decided
-from larkfield.shop.verdicts import ask, person, reply
+from larkfield.shop.verdicts import ask, reply
 from larkfield.workbook.exercises import expect
 
 
@@ -62,7 +61,7 @@ def _(better: str, cheaper: str, dearer: str, measured: Measured) -> Settled:
     },
 )
 def _(cheaper: str, dearer: str, same: str, measured: Measured) -> Settled:
-    costs = [sum(cost_of(s.run) or 0 for s in run) / len(run) for run in measured.values()]
+    costs = [sum(s.run.cost or 0 for s in run) / len(run) for run in measured.values()]
     rows = [
         [name, f"{sum(bool(s.reply_ok) for s in scores)}/{len(scores)}", f"{1000 * cost:.2f}"]
         for (name, scores), cost in zip(measured.items(), costs, strict=True)

@@ -1,8 +1,8 @@
 from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
-from larkfield.desk.approval import NotAllowed
-from larkfield.desk.desk import Desk
+from larkfield.defaults import Desk
+from larkfield.desk.case import NotAllowed
 from larkfield.lessons.course import Settled, bench, exercise, question, the_one
 from larkfield.runtime.tool import Fault
 from larkfield.workbook.exercises import expect
@@ -66,7 +66,7 @@ def _(person: str, undoes: str, tries: str) -> Settled:
     faults = (Fault(tool="create_return_label", mode="denied"),)
     with TemporaryDirectory() as folder:
         desk = Desk(folder)
-        case_id = desk.submit(bench.run(bench.task("T-90103").edited(faults=faults), "guarded"))
+        case_id = desk.submit(bench.run(bench.task("T-90103").edited(faults=faults), "router"))
         desk.approve(case_id, "agent")
         case, made = desk.execute(case_id), desk.changes()
     fits = {person: made and case.state == "with_a_person", undoes: not made}

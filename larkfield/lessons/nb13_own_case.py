@@ -3,7 +3,7 @@ from itertools import count
 
 from larkfield.lessons.course import Settled, exercise, nearest, question, the_one
 from larkfield.measure.comparison import Comparison
-from larkfield.measure.masks import masked
+from larkfield.measure.export import masked
 from larkfield.measure.statistics import paired_p
 from larkfield.measure.text import table
 from larkfield.workbook.exercises import expect
@@ -21,7 +21,7 @@ from larkfield.workbook.exercises import expect
     },
 )
 def _(three: str, one: str, none: str, compared: Comparison) -> Settled:
-    duels = compared.duels()
+    duels = compared.paired_tests()
     real = sum(p < 0.05 for *_, p in duels)
     rows = [[*duel, f"{p:.2f}"] for *duel, p in duels]
     evidence = table(["A", "B", "only A right", "only B right", "p"], rows, left=2)

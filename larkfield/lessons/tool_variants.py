@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from larkfield.lessons.course import bench
-from larkfield.measure.bench import Bench
+from larkfield.defaults import Bench
+from larkfield.lessons.course import bench, lesson_bench
 from larkfield.runtime.tool import Failure, Tool, tool
 
 NEEDLESS = {
@@ -36,7 +36,7 @@ def nothing(query: str) -> Failure:
 
 def bench_with(tools: list[Tool]) -> Bench:
     tasks = [task for task in bench.tasks if task.slice == "multi_step"]
-    return Bench(tasks, desk=replace(bench.desk, tools=tools), recordings=bench.recordings)
+    return lesson_bench(tasks, desk=replace(bench.desk, tools=tools))
 
 
 usual = bench_with([*bench.desk.reads.values()])

@@ -1,70 +1,98 @@
 """The test bench: a help desk, its tasks, its designs, and where the answers come from."""
 
-import re
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+lazy from multiprocessing.pool import ThreadPool
 
-from larkfield.designs import DESIGNS, designs_for
-from larkfield.designs.garden_shop import garden_shop
-from larkfield.files import BadInput
-from larkfield.folders import DATA, home
-from larkfield.measure.live_runs import side_by_side
+lazy from tqdm.auto import tqdm
+
+from larkfield.designs.agent import agent, agent_structured
+from larkfield.designs.guarded import guarded
+from larkfield.designs.routes import router
+from larkfield.files import BadInput, home
 from larkfield.measure.scoring import Score
-from larkfield.measure.task_files import load_tasks, refuse_strangers
+from larkfield.measure.task_files import load_tasks, require_known_customers
 from larkfield.measure.tasks import Task
 from larkfield.models.budget import MAX_CALLS, MAX_TOKENS, Budget
 from larkfield.models.chat import Model
-from larkfield.models.recordings import Recordings, recorded_models
-from larkfield.models.replay import Replay
+from larkfield.models.profiles import Profile, profiles_in, require_url, with_shipped
+from larkfield.models.recordings import Recordings, Replay, recorded_models
 from larkfield.runtime.episode import Design, Episode, Limits
 from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.trace import Run
-from larkfield.shop.database import SHOP, load_shop
+lazy from larkfield.models.live import Live
 
-TASKS, PRACTICE = DATA / "tasks.jsonl", DATA / "practice.jsonl"
-URL = r"https?://([^\s/@]+@)?([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?(/\S*)?"
+type AnyModel = Model | Profile | str
+
+
+class Halted(BadInput):
+    """A live measurement ended early: the server cannot be used, or the cap is reached."""
+
+    def __init__(self, why: str, scores: list[Score]) -> None:
+        done = sum(not score.run.unanswered for score in scores)
+        super().__init__(f"Stopped with {done} of {len(scores)} runs recorded. {why}")
+        self.scores = scores
 
 
 class Bench:
     def __init__(
         self,
-        tasks: Any = TASKS,  # a file, a DataFrame or a list of Tasks
-        shop: Path | str = SHOP,
+        tasks: Any,  # a file, a DataFrame or a list of Tasks
+        desk: HelpDesk,
         *,
-        desk: HelpDesk | None = None,
         recordings: Path | str | None = None,
-        base_url: str | None = None,
+        profiles: Iterable[Profile] | None = None,  # None: those in your folder's models.toml
+        base_url: str | None = None,  # for each model whose profile names no server
         workers: int = 8,
         limits: Limits | None = None,
         max_calls: int = MAX_CALLS,
         max_tokens: int = MAX_TOKENS,
     ) -> None:
-        if base_url is not None and not re.fullmatch(URL, base_url):
-            raise BadInput("The base URL must look like http://localhost:11434/v1.")
-        self.desk = desk or garden_shop(load_shop(Path(shop)))
-        # The workflows hold Larkfield's rules, so they need its tools.
-        self.designs = dict(DESIGNS) if self.desk.name == "Larkfield" else designs_for(self.desk)
-        if isinstance(tasks, Path | str):
-            tasks = load_tasks(PRACTICE if tasks == "practice" else Path(tasks), self.desk)
-        self.tasks = load_tasks(tasks, self.desk) if hasattr(tasks, "columns") else list(tasks)
+        self.desk, self.base_url = desk, base_url if base_url is None else require_url(base_url)
+        general = (
+            [router, agent, agent_structured, guarded] if desk.routes else [agent, agent_structured]
+        )
+        self.designs: dict[str, Design] = {}
+        for design in dict.fromkeys([*desk.designs, *general]):
+            self.designs.setdefault(name_of(design), design)
+        self.built_in = dict(self.designs)
+        if isinstance(tasks, Path | str) or hasattr(tasks, "columns"):
+            tasks = load_tasks(Path(tasks) if isinstance(tasks, str) else tasks, desk)
+        self.tasks: list[Task] = list(tasks)
         self.by_id = {task.task_id: task for task in self.tasks}
-        refuse_strangers(self.tasks, self.desk, at_least=1 if base_url else 3)
+        require_known_customers(self.tasks, desk, at_least=3)
         self.recordings = Path(recordings) if recordings else home() / "recordings"
-        self.base_url, self.workers, self.limits = base_url, workers, limits or Limits()
+        own = profiles_in(home() / "models.toml") if profiles is None else profiles
+        self.profiles = with_shipped(own)
+        self.workers, self.limits = workers, limits or Limits()
         self.budget = Budget(max_calls, max_tokens)
-        self.models: dict[str, Replay] = {}
+        self.recorded_by: dict[str, Recordings] = {}
+        self.servers: dict[Profile, Model] = {}
+        if base_url:
+            self.require_own_tickets()
 
-    def only(self, *slices: str) -> Bench:
+    def only(self, *slices: str) -> Self:
         """The same bench, with just the tasks of these slices."""
         part = copy(self)
+        part.designs = dict(self.designs)
         part.tasks = [task for task in self.tasks if task.slice in slices]
         part.by_id = {task.task_id: task for task in part.tasks}
         return part
 
-    def add(self, design: Design) -> Design:
-        """Put a design of your own beside ours, under its function's name."""
-        self.designs[name_of(design)] = design
+    def add(self, design: Design, name: str | None = None) -> Design:
+        """Put a design of your own beside ours. Defined again, a function replaces itself."""
+        named = name or getattr(design, "__name__", "<lambda>") != "<lambda>"
+        name = name or name_of(design)
+        taken = self.designs.get(name, design) is not design
+        if taken and (name in self.built_in or not named):
+            raise BadInput(
+                f"There is a design {name} already. Give this one another name: "
+                'rename its function, or use bench.add(design, "my_name").'
+            )
+        self.designs[name] = design
         return design
 
     def design(self, name: str) -> Design:
@@ -77,77 +105,116 @@ class Bench:
             raise BadInput(f"There is no task {task_id}. `larkfield tasks` lists them.")
         return self.by_id[task_id]
 
-    def model(self, name: str) -> Replay:
-        if name not in self.models:
-            recordings = Recordings(name, self.recordings)
-            self.models[name] = Replay(recordings, self.live(recordings))
-        return self.models[name]
+    def model(self, model: AnyModel, offline: bool = False) -> Model:
+        """What answers under a name: its recordings, and then its server if it has one."""
+        if isinstance(model, Profile):
+            self.profiles.add(model)
+            model = model.name
+        if not isinstance(model, str):
+            return model
+        profile, recordings = self.profiles[model], self.recordings_of(model)
+        base_url = profile.base_url or self.base_url
+        if offline or base_url is None:
+            return Replay(recordings)
+        if profile not in self.servers:
+            self.require_own_tickets()
+            self.servers[profile] = Live(profile, base_url, self.budget, recordings)
+        return Replay(recordings, self.servers[profile])
 
-    def live(self, recordings: Recordings) -> Model | None:
-        if self.base_url is None:
-            return None
-        from larkfield.models.live import Live  # the openai client is slow to import
+    def recordings_of(self, model: str) -> Recordings:
+        if model not in self.recorded_by:
+            self.recorded_by[model] = Recordings(model, self.recordings)
+        return self.recorded_by[model]
 
-        return Live(recordings.model, self.base_url, self.budget, bool(recordings.entries))
+    def require_own_tickets(self) -> None:
+        """Offline, a stranger or two are let through. Nobody should pay for them."""
+        require_known_customers(self.tasks, self.desk, at_least=1)
 
     def episode(
         self,
         task: Task | str,
         design: Design | str = "agent",
-        model: Model | str = "chat-strong",
+        model: AnyModel = "chat-strong",
         repeat: int = 1,
-        writer: Model | str | None = None,
+        writer: AnyModel | None = None,
     ) -> Episode:
         """All that a run needs, before its first step. A `writer` drafts a workflow's reply."""
         task = task if isinstance(task, Task) else self.task(str(task))
         return Episode(
             task.ticket,
             self.desk,
-            model=self.model(model) if isinstance(model, str) else model,
-            writer=self.model(writer) if isinstance(writer, str) else writer,
+            model=self.model(model),
+            writer=self.model(writer) if writer else None,
             design=name_of(design),
             repeat=repeat,
             faults=task.faults,
             limits=self.limits,
+            profiles=self.profiles,
         )
 
     def run(
         self,
         task: Task | str,
         design: Design | str = "agent",
-        model: Model | str = "chat-strong",
+        model: AnyModel = "chat-strong",
         repeat: int = 1,
-        writer: Model | str | None = None,
+        writer: AnyModel | None = None,
     ) -> Run:
         """One design on one task."""
         self.budget.resume()
         function = self.design(design) if isinstance(design, str) else design
-        return self.episode(task, design, model, repeat, writer).run(function)
+        run = self.episode(task, design, model, repeat, writer).run(function)
+        return self.as_reported([run], function)[0]
 
     def score(self, run: Run) -> Score:
+        """A run, judged against its task's label."""
         return Score(self.task(run.ticket.task_id), run, self.desk)
 
     def evaluate(
         self,
         design: Design | str = "agent",
-        model: Model | str = "chat-strong",
+        model: AnyModel = "chat-strong",
         repeat: int = 1,
-        writer: Model | str | None = None,
+        writer: AnyModel | None = None,
     ) -> list[Score]:
         """One design on every task."""
         self.budget.resume()
         function = self.design(design) if isinstance(design, str) else design
-        model = self.model(model) if isinstance(model, str) else model
-        writer = self.model(writer) if isinstance(writer, str) else writer
+        asked, writes = self.model(model), self.model(writer) if writer else None
 
-        def score(task: Task) -> Score:
-            run = self.episode(task, design, model, repeat, writer).run(function)
-            return Score(task, run, self.desk)
+        def run(task: Task) -> Run:
+            return self.episode(task, design, asked, repeat, writes).run(function)
 
-        if self.base_url is None:
-            return [score(task) for task in self.tasks]
-        title = f"{name_of(design)} on {model.name}"
-        return side_by_side(score, self.tasks, self.workers, self.budget, title)
+        if any(isinstance(one, Replay) and one.live for one in (asked, writes)):
+            runs = self.side_by_side(run, f"{name_of(design)} on {asked.name}")
+        else:
+            runs = [*map(run, self.tasks)]
+        reported = zip(self.tasks, self.as_reported(runs, function), strict=True)
+        scores = [Score(task, run, self.desk) for task, run in reported]
+        if self.budget.halted:
+            raise Halted(self.budget.halted, scores)
+        return scores
+
+    def side_by_side(self, run: Callable[[Task], Run], title: str) -> list[Run]:
+        # This pool's threads never hold up an exit, so an interrupt is quick even if a call hangs.
+        with ThreadPool(self.workers) as pool, tqdm(total=len(self.tasks), desc=title) as bar:
+
+            def counted(task: Task) -> Run:
+                done = run(task)
+                bar.update()
+                return done
+
+            try:
+                return pool.map(counted, self.tasks, chunksize=1)
+            except BaseException:  # runs under way stop after their current call
+                self.budget.failed("The measurement was interrupted.", for_good=True)
+                raise
+
+    def as_reported(self, runs: list[Run], design: Design) -> list[Run]:
+        """A design that asked no model through us may have asked one by itself. We cannot know."""
+        if design in self.built_in.values() or any(run.asks for run in runs):
+            return runs
+        return [replace(run, model=None) for run in runs]
 
     def recorded(self) -> list[tuple[str, str, int]]:
         """Each design, model and repeat that can be replayed on these tasks, or on some of them."""
@@ -160,22 +227,31 @@ class Bench:
         ]
         # A design that decides with no model, as `fixed` does, can always be scored.
         for design in self.designs.keys() - {design for design, _, _ in found}:
-            if self.replayed(design, "chat-strong").proposal:
+            runs = self.replays(design, "chat-strong")
+            # Only ours are tried on every task: yours may be paying a server of its own.
+            if all(run.proposal for run in (runs if design in self.built_in else [next(runs)])):
                 found.append((design, "chat-strong", 1))
         order = list(self.designs)
         return sorted(found, key=lambda pair: (models.index(pair[1]), order.index(pair[0])))
 
-    def repeats(self, design: str, model: str) -> list[int]:
-        tasks = self.model(model).recordings.designs.get(design, {})
-        found = set().union(*(tasks[task_id] for task_id in self.by_id.keys() & tasks.keys()))
-        # A design may ask just what another has asked, and so have no entry of its own.
-        if not found and any(ask.answer for ask in self.replayed(design, model).asks):
-            return [1]
-        return sorted(found)
+    def replayable(self) -> list[tuple[str, Model, int]]:
+        """The same, with models that ask no server: looking at results must cost nothing."""
+        return [(d, self.model(model, offline=True), n) for d, model, n in self.recorded()]
 
-    def replayed(self, design: str, model: str) -> Run:
-        offline = Replay(self.model(model).recordings)
-        return self.episode(self.tasks[0], design, offline).run(self.designs[design])
+    def repeats(self, design: str, model: str) -> list[int]:
+        tasks = self.recordings_of(model).designs.get(design, {})
+        if found := set().union(*(tasks[task_id] for task_id in self.by_id.keys() & tasks.keys())):
+            return sorted(found)
+        # A design may ask just what another has asked, and so have no entry of its own.
+        first = next(runs := self.replays(design, model))
+        borrowed = first.proposal and any(ask.answer for ask in first.asks)
+        return [1] if borrowed and all(run.stop != "no_recording" for run in runs) else []
+
+    def replays(self, design: str, model: str) -> Iterator[Run]:
+        offline = self.model(model, offline=True)
+        return (
+            self.episode(task, design, offline).run(self.designs[design]) for task in self.tasks
+        )
 
 
 def name_of(design: Design | str) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import nan
 
 import pandas as pd
 
 from larkfield.files import BadInput
 from larkfield.measure.frames import scored
-from larkfield.measure.scoring import PRICES
 from larkfield.runtime.trace import Run
 
 
@@ -63,7 +63,7 @@ def cached_cost(runs: Sequence[Run], share: float) -> float:
     shortest: dict[str, int] = {}
     for _, opening, tokens_in, _ in calls:
         shortest[opening] = min(tokens_in, shortest.get(opening, tokens_in))
-    price_in, price_out = PRICES[runs[0].model]
+    price_in, price_out = runs[0].asks[0].prices or (nan, nan)
     cost, sent = 0.0, dict[tuple[int, str], int]()
     for n, opening, tokens_in, tokens_out in calls:
         again = sent.get((n, opening), shortest[opening])

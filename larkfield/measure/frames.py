@@ -6,14 +6,14 @@ import pandas as pd
 
 from larkfield.files import BadInput
 from larkfield.measure.bench import Bench
+from larkfield.measure.comparison import own, pair_name
 from larkfield.measure.scoring import Score
-from larkfield.measure.statistics import duel
-from larkfield.measure.summary import own, pair_name
+from larkfield.measure.statistics import paired_test
 
 # Types that can hold "unknown", so that it never turns into False or 0.
 TYPES = (
     dict.fromkeys(["success", "reply_ok", "wrong_change", "missed_person"], "boolean")
-    | dict.fromkeys(["tokens_in", "tokens_out", "tokens"], "Int64")
+    | dict.fromkeys(["model_calls", "tokens_in", "tokens_out", "tokens"], "Int64")
     | dict.fromkeys(["seconds", "cost", "dollars_at_stake"], "Float64")
 )
 
@@ -22,14 +22,14 @@ def frame(scores: Iterable[Score]) -> pd.DataFrame:
     scores = list(scores)
     runs = pd.DataFrame([score.row() for score in scores]).astype(TYPES)
     yours = {(s.run.design, s.run.model, s.run.repeat) for s in scores if own([s])}
-    measured = zip(runs["design"], runs["model"], runs["repeat"], strict=True)
+    measured = ((s.run.design, s.run.model, s.run.repeat) for s in scores)
     runs.insert(2, "pair", [pair_name(d, m, (d, m, n) in yours) for d, m, n in measured])
-    return runs
+    return runs.fillna({"model": "(no model)"})
 
 
 def results(bench: Bench, designs: Collection[str] | None = None) -> pd.DataFrame:
     """Every recorded model and repeat of these designs, or of all, on every task."""
-    chosen = [found for found in bench.recorded() if designs is None or found[0] in designs]
+    chosen = [found for found in bench.replayable() if designs is None or found[0] in designs]
     return frame(score for recorded in chosen for score in bench.evaluate(*recorded))
 
 
@@ -49,4 +49,4 @@ def first_repeat(runs: pd.DataFrame) -> pd.DataFrame:
 def head_to_head(runs: pd.DataFrame, one: str, other: str) -> tuple[int, int, float]:
     """The tasks that only one pair solves, those that only the other does, and the p-value."""
     solved = first_repeat(runs).pivot(index="task_id", columns="pair", values="success")
-    return duel(solved[one], solved[other])
+    return paired_test(solved[one], solved[other])

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+lazy from IPython.display import display
 
 GREEN, BLUE, ORANGE, GREY = "#23864b", "#2563eb", "#c2570c", "#6b7280"
 # From green, where code decides, to blue, where a model does.
@@ -28,8 +29,6 @@ class Picture:
         return file.getvalue()
 
     def _ipython_display_(self) -> None:
-        from IPython.display import display
-
         about = {"alt": self.description, "width": round(self.figure.get_figwidth() * 96)}
         bundle = {"image/png": self.png(), "text/plain": self.description}
         display(bundle, metadata={"image/png": about}, raw=True)

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from larkfield.files import write_own
 from larkfield.measure import frames, plots, tables
-from larkfield.measure.comparison import Comparison
+from larkfield.measure.comparison import Comparison, floor
+from larkfield.measure.export import WHAT_IS_MASKED, masked
 from larkfield.measure.markup import LOOKS, chip, fold, panel, text
-from larkfield.measure.masks import WHAT_IS_MASKED, masked
-from larkfield.measure.scoring import PRICES, Score
-from larkfield.measure.summary import floor
+from larkfield.measure.scoring import Score
 from larkfield.measure.text import event_text
 from larkfield.runtime.tool import result_text
 from larkfield.runtime.trace import Read
@@ -92,7 +91,7 @@ def pictures(comparison: Comparison, hide: Callable[[str], str]) -> str:
 def gaps(comparison: Comparison) -> str:
     rows = [
         [one, other, a, b, f"{p:.2g}", "could be chance" if p >= 0.05 else "larger than chance"]
-        for one, other, a, b, p in comparison.duels()
+        for one, other, a, b, p in comparison.paired_tests()
     ]
     header = "A", "B", "only A right", "only B right", "p", "the gap"
     return (
@@ -159,21 +158,21 @@ def trace(score: Score, say: Say) -> str:
 
 
 def assumptions(comparison: Comparison) -> str:
-    models = sorted({summary["model"] for summary in comparison.summaries})
+    prices = {ask.request.model: ask.prices for s in comparison.scores for ask in s.run.asks}
     said = [
         "A run succeeds if it finishes with the label's outcome, and with its actions where the "
         "label gives them. A stopped run fails. A score is only as good as its labels.",
         "Figures are from each pair's first repeat. Ranges are 95% Wilson intervals. They hold "
         "for tickets like these, in this mix.",
         "Tokens and seconds are those recorded with each answer. No design changed any record.",
-        *map(price_of, models),
+        *(price_of(model, prices[model]) for model in sorted(prices)),
         *tables.caveats(comparison),
     ]
     return f"<h2>Assumptions</h2><ul>{''.join(f'<li>{text(line)}</li>' for line in said)}</ul>"
 
 
-def price_of(model: str) -> str:
-    if model not in PRICES:
+def price_of(model: str, prices: tuple[float, float] | None) -> str:
+    if prices is None:
         return f"{model} has no price, so no cost is shown."
-    prices = "${:.2f} in and ${:.2f} out".format(*PRICES[model])
-    return f"{model} is priced at {prices}, for a million tokens. That is no bill."
+    each = "${:.2f} in and ${:.2f} out".format(*prices)
+    return f"{model} is priced at {each}, for a million tokens. That is no bill."

@@ -9,13 +9,10 @@ from functools import cached_property
 from larkfield.measure.tasks import Task
 from larkfield.models.chat import Json
 from larkfield.runtime.help_desk import HelpDesk
-from larkfield.runtime.language import language_of
 from larkfield.runtime.proposal import Action
+from larkfield.runtime.ticket import language_of
 from larkfield.runtime.tool import Failure
 from larkfield.runtime.trace import Run
-
-# Example prices in US$ for a million tokens, in and out. They are no bill: change them freely.
-PRICES = {"chat-small": (0.10, 0.50), "chat-strong": (1.00, 5.00)}
 
 
 @dataclass(frozen=True, repr=False)
@@ -126,13 +123,13 @@ class Score:
             "rule": proposal.rule if proposal else None,
             "actions": [action.model_dump(mode="json") for action in self.actions],
             "reply": self.reply,
-            "model_calls": len(run.asks),
+            "model_calls": len(run.asks) if run.model else None,
             "tool_calls": len(run.reads),
             "tokens_in": run.tokens_in,
             "tokens_out": run.tokens_out,
             "tokens": run.tokens,
             "seconds": None if run.seconds is None else round(run.seconds, 3),
-            "cost": cost_of(run),
+            "cost": run.cost,
             "success": self.success,
             "reply_ok": self.reply_ok,
             "wrong_change": None if wrong is None else bool(wrong),
@@ -150,14 +147,3 @@ def record_in(fields: Json) -> str | None:
     """The record that a read or an action is about: its first id, in any spelling."""
     ids = (str(value) for name, value in fields.items() if name.endswith("_id"))
     return next((re.sub(r"\W", "", found).upper() for found in ids), None)
-
-
-def cost_of(run: Run) -> float | None:
-    """Each call's tokens times its own model's example prices."""
-    cost = 0.0
-    for ask in run.asks:
-        answer, prices = ask.answer, PRICES.get(ask.request.model)
-        if not answer or not prices or answer.tokens_in is None or answer.tokens_out is None:
-            return None
-        cost += answer.tokens_in * prices[0] + answer.tokens_out * prices[1]
-    return round(cost / 1e6, 9)

@@ -23,7 +23,7 @@ def paired_p(only_first: int, only_second: int) -> float:
     return min(1.0, 2 * tail / (1 << tosses))
 
 
-def duel(first: Iterable[bool], second: Iterable[bool]) -> tuple[int, int, float]:
+def paired_test(first: Iterable[bool], second: Iterable[bool]) -> tuple[int, int, float]:
     """Task by task: how many only the first solves, how many only the second, and the p-value."""
     both = Counter(zip(first, second, strict=True))
     return both[True, False], both[False, True], paired_p(both[True, False], both[False, True])

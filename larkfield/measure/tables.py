@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from larkfield.measure.comparison import Comparison
+from larkfield.measure.comparison import Comparison, floor, own, summarise
 from larkfield.measure.scoring import Score
-from larkfield.measure.summary import floor, summarise
 from larkfield.measure.text import figure, table
 from larkfield.models.chat import Json
+from larkfield.models.recordings import SHIPPED_MODELS
 from larkfield.runtime.proposal import Action
 
 COLUMNS = ["success", "95% range", "wrong", "at stake", "missed", "replies", "calls", "tokens"]
@@ -51,7 +51,7 @@ def summary_cells(summary: Json) -> list[str]:
 
 def comparison_text(comparison: Comparison) -> str:
     pairs = comparison.summaries
-    named = [(name.split(" on ", 1), s) for name, s in zip(comparison.repeats, pairs, strict=True)]
+    named = [([pair["design"], model_text(pair)], pair) for pair in pairs]
     parts = [summary_table(["design", "model"], named), LEGEND]
     if labelled := pairs[0]["labelled"]:
         least = floor(comparison.tasks)
@@ -72,12 +72,17 @@ def caveats(comparison: Comparison) -> list[str]:
     asks = (ask for score in comparison.scores for ask in score.run.asks)
     if any(a.request.model == "chat-strong" and a.answer and not a.answer.own for a in asks):
         said.append(STRONG_CAVEAT)
-    if any(name.endswith("(yours)") for name in comparison.repeats):
+    if own(comparison.scores):
         said.append("(yours): under a shipped model's name, but with answers that you recorded.")
     runs, replies = (sum(p[key] for p in pairs) for key in ("all_missing", "all_missing_replies"))
     if runs or replies:
         said.append(f"Not recorded: {runs} runs and {replies} replies.")
     return said
+
+
+def model_text(pair: Json) -> str:
+    yours = pair["own_recordings"] and pair["model"] in SHIPPED_MODELS
+    return f"{pair['model'] or '(no model)'}{' (yours)' * yours}"
 
 
 def pass_k_text(pair: Json) -> str:
@@ -89,7 +94,7 @@ def proposals_text(scores: Iterable[Score]) -> str:
     for score in scores:
         run, mark = score.run, {True: "✓", False: "✗", None: ""}[score.success]
         ended = f"{run.proposal.outcome} ({run.proposal.rule})" if run.proposal else run.stop
-        rows.append([run.ticket.task_id, f"{run.design} on {run.model}", mark, ended])
+        rows.append([run.ticket.task_id, run.who, mark, ended])
         rows += [["", "", "", f"+ {brief(action)}"] for action in score.actions]
     return table(["ticket", "who", "", "proposal"], rows, left=4)
 

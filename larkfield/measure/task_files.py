@@ -7,10 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from larkfield.files import BadInput, Placed, checked, csv_rows, json_lines, snake_case
+from larkfield.files import BadInput, Placed, checked, json_lines
 from larkfield.measure.tasks import Task
 from larkfield.models.chat import Json
 from larkfield.runtime.help_desk import HelpDesk
+from larkfield.tabular import csv_rows, snake_case
 
 MAX_TASKS = 100_000
 REQUIRED = ["task_id", "customer_id", "text"]
@@ -25,7 +26,7 @@ def load_tasks(source: Any, desk: HelpDesk) -> list[Task]:
     if not 0 < len(records) <= MAX_TASKS:
         cause = f"more than {MAX_TASKS:,} tasks. Split it" if records else "there is no task in it"
         raise BadInput(f"{name}: {cause}.")
-    actions = {kind.model_fields["tool"].default: kind for kind in desk.actions}
+    actions = desk.kinds_of_action
     tasks: dict[str, Task] = {}
     for place, record in records:
         task = checked(Task, place, with_label(place, record), actions=actions)
@@ -75,7 +76,7 @@ def with_label(place: str, record: Json) -> Json:
     return record | {"expected": {"outcome": snake_case(str(outcome)), "actions": actions}}
 
 
-def refuse_strangers(tasks: Sequence[Task], desk: HelpDesk, at_least: int) -> None:
+def require_known_customers(tasks: Sequence[Task], desk: HelpDesk, at_least: int) -> None:
     """A customer may have no orders. If most have none, these tickets are another shop's."""
     known = desk.knows_customer
     strangers = [task for task in tasks if known and not known(task.customer_id)]

@@ -15,9 +15,8 @@ from pydantic import (
     model_validator,
 )
 
-from larkfield.runtime.language import Language
 from larkfield.runtime.proposal import Action, Outcome
-from larkfield.runtime.ticket import Ticket
+from larkfield.runtime.ticket import Language, Ticket
 from larkfield.runtime.tool import Fault
 
 MAX_TEXT = 50_000  # characters in a ticket

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from textwrap import wrap
 from typing import Any
 
-from larkfield.measure.scoring import Score, cost_of
+from larkfield.measure.scoring import Score
 from larkfield.measure.tasks import Task
 from larkfield.models.chat import Json, as_text
 from larkfield.runtime.tool import Failure
@@ -82,7 +82,7 @@ def event_text(event: Event) -> str:
         case Rejected(why=why):
             return f"rejects the answer: {why}"
         case Decided(what=what):
-            return what
+            return str(what)
     return str(event)
 
 
@@ -112,9 +112,7 @@ def trace_text(run: Run) -> str:
 
 def run_text(score: Score) -> str:
     run, proposal = score.run, score.run.proposal
-    pairs: list[tuple[str, object]] = [
-        ("run", f"{run.ticket.task_id}, {run.design} on {run.model}")
-    ]
+    pairs: list[tuple[str, object]] = [("run", f"{run.ticket.task_id}, {run.who}")]
     if run.own_recordings:
         pairs.append(("answers", "from your own recordings"))
     if proposal:
@@ -126,8 +124,8 @@ def run_text(score: Score) -> str:
     pairs.append(("calls", f"{len(run.asks)} to the model, {len(run.reads)} to tools"))
     pairs.append(("tokens", f"{figure(run.tokens_in)} in, {figure(run.tokens_out)} out"))
     pairs.append(("seconds", figure(run.seconds, ".1f", "not measured")))
-    if (cost := cost_of(run)) is not None:
-        pairs.append(("cost", f"${cost:.5f} at example prices; this is no bill"))
+    if run.cost is not None:
+        pairs.append(("cost", f"${run.cost:.5f} at example prices; this is no bill"))
     if score.success is not None:
         pairs.append(("success", "yes" if score.success else f"no: {score.why_failed}"))
     return fields(pairs)

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from larkfield.files import BadInput, json_lines, write_whole
-from larkfield.models.chat import Answer, Json, ProviderError, Request, answer_in, as_text
+from larkfield.models.chat import Answer, ChatRequest, Json, ProviderError, answer_in, as_text
 from larkfield.models.recordings import Recordings
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000  # what OpenAI takes in one file
 
 
-def export(requests: Iterable[Request], path: Path) -> int:
+def export(requests: Iterable[ChatRequest], path: Path) -> int:
     """Write each distinct request once. What does not fit waits for the next round."""
     if path.exists() and not is_an_export(path):
         raise BadInput(f"{path} exists and is no earlier export. Choose another name.")
@@ -34,7 +34,7 @@ def is_an_export(path: Path) -> bool:
     return all(re.search(r":\d+:[0-9a-f]{32}$", custom_id) for custom_id in ids)
 
 
-def line_for(request: Request) -> Json:
+def line_for(request: ChatRequest) -> Json:
     return {
         "custom_id": f"{request.task_id}:{request.design}:{request.sample}:{request.key}",
         "method": "POST",
@@ -43,12 +43,12 @@ def line_for(request: Request) -> Json:
     }
 
 
-def request_in(place: str, line: Json) -> Request:
+def request_in(place: str, line: Json) -> ChatRequest:
     try:
         task_id, design, sample, key = line["custom_id"].rsplit(":", 3)
         body = line["body"]
         offers = body.get("tools"), body.get("response_format")
-        request = Request(
+        request = ChatRequest(
             body["model"], body["messages"], *offers, int(sample), task_id=task_id, design=design
         )
     except LookupError, TypeError, AttributeError, ValueError:

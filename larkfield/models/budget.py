@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from threading import Lock
 
-from larkfield.models.chat import Answer, NoRecording, ProviderError, Request, as_text
+from larkfield.models.chat import Answer, ChatRequest, NoRecording, ProviderError, as_text
 
 MAX_CALLS, MAX_TOKENS = 1_000, 2_000_000  # about five times what an agent needs for the 70
 FAILURES_IN_A_ROW = 5
@@ -32,7 +32,7 @@ class Budget:
                 raise ProviderError(self.halted)
             self.calls += 1
 
-    def answered(self, request: Request, answer: Answer) -> None:
+    def answered(self, request: ChatRequest, answer: Answer) -> None:
         # If the server counts no tokens, the cap goes by length. No result ever shows this guess.
         tokens_in = answer.tokens_in or len(as_text(request.body())) // 3
         with self.lock:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
@@ -23,7 +24,7 @@ class ProviderError(Exception):
 
 
 @dataclass(frozen=True)
-class Request:
+class ChatRequest:
     model: str
     messages: list[Json]
     tools: list[Json] | None = None
@@ -78,7 +79,7 @@ class Model(Protocol):
     @property
     def name(self) -> str: ...
 
-    def answer(self, request: Request, timeout: float) -> Answer: ...
+    def answer(self, request: ChatRequest, timeout: float) -> Answer: ...
 
 
 def system(text: str) -> Json:
@@ -130,3 +131,23 @@ def call_in(call: Json) -> Call:
 def sendable(value: object) -> str:
     """A model can write half an emoji, and then the history could not be sent back."""
     return as_text(value).encode(errors="replace").decode()
+
+
+@dataclass
+class Scripted:
+    """A stand-in that says what it is told to. For tests and lessons; never among the results."""
+
+    script: Sequence[Answer]
+    name: str = "scripted"
+    asked: int = 0
+
+    def answer(self, request: ChatRequest, timeout: float) -> Answer:
+        if self.asked == len(self.script):
+            raise NoRecording("The script has no more answers.")
+        self.asked += 1
+        return self.script[self.asked - 1]
+
+
+def calls(tool: str, /, **arguments: object) -> Answer:
+    """An answer that asks for one tool."""
+    return Answer(calls=(Call(tool, as_text(arguments)),))

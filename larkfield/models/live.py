@@ -14,7 +14,16 @@ import openai
 
 from larkfield.files import BadInput
 from larkfield.models.budget import Budget
-from larkfield.models.chat import NO_TOOL_CALLING, Answer, Json, ProviderError, Request, answer_in
+from larkfield.models.chat import (
+    NO_TOOL_CALLING,
+    Answer,
+    ChatRequest,
+    Json,
+    ProviderError,
+    answer_in,
+)
+from larkfield.models.profiles import Profile
+from larkfield.models.recordings import Recordings
 
 TRIES = 3
 NO_TOOLS = re.compile("does not support tools|enable-auto-tool-choice")  # Ollama, vLLM
@@ -29,16 +38,19 @@ FIXES = {
 
 
 class Live:
-    def __init__(self, name: str, base_url: str, budget: Budget, has_answered: bool) -> None:
-        self.name, self.budget, self.has_answered = name, budget, has_answered
-        self.key = os.environ.get("OPENAI_API_KEY", "").strip()
+    def __init__(
+        self, profile: Profile, base_url: str, budget: Budget, recordings: Recordings
+    ) -> None:
+        self.profile, self.name, self.budget = profile, profile.name, budget
+        self.has_answered = bool(recordings.entries)
+        self.key = os.environ.get(profile.key_variable or "OPENAI_API_KEY", "").strip()
         if not (self.key.isascii() and self.key.isprintable()):
             raise BadInput("OPENAI_API_KEY has a character that no key has. Copy the key again.")
         # The client wants a key even for a local server, and its own retries outlast a run.
         self.client = openai.OpenAI(base_url=base_url, api_key=self.key or "none", max_retries=0)
         self.reasons = False
 
-    def answer(self, request: Request, timeout: float) -> Answer:
+    def answer(self, request: ChatRequest, timeout: float) -> Answer:
         self.budget.take_a_call()
         try:
             answer = within(timeout, partial(self.ask, request, time.monotonic() + timeout))
@@ -53,7 +65,7 @@ class Live:
             return answer
         raise ProviderError(told)  # out here, it carries nothing that might hold the key
 
-    def ask(self, request: Request, deadline: float) -> Answer:
+    def ask(self, request: ChatRequest, deadline: float) -> Answer:
         try:
             return self.post(request.sent(self.reasons), deadline)
         except openai.APIStatusError as error:
@@ -68,7 +80,9 @@ class Live:
         try:
             text = self.client.post(
                 "/chat/completions",
-                body=body,
+                body=body
+                | {"model": self.profile.served_as or self.name}
+                | ({"temperature": self.profile.temperature} if "temperature" in body else {}),
                 cast_to=str,
                 options={"timeout": max(deadline - started, 0.001)},
             )

@@ -1,14 +1,13 @@
-"""Recorded answers on disk: one folder a model, one JSON Lines file a design."""
+"""Recorded answers: one folder a model, one file a design. Only the very same request replays."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 from urllib.parse import quote, unquote
 
-from larkfield.folders import RECORDINGS
-from larkfield.journal import append, first_by
-from larkfield.models.chat import Answer, Call, Json, Request
+from larkfield.files import RECORDINGS, append, first_by
+from larkfield.models.chat import Answer, Call, ChatRequest, Json, Model, NoRecording
 
 SHIPPED_MODELS = "chat-strong", "chat-small"
 
@@ -32,14 +31,14 @@ class Recordings:
             tasks.setdefault(entry["task_id"], set()).add(entry["sample"])
         return designs
 
-    def find(self, request: Request) -> Answer | None:
+    def find(self, request: ChatRequest) -> Answer | None:
         if entry := self.entries.get(request.key):
             answer = entry["answer"]
             calls = tuple(Call(**call) for call in answer["calls"])
             return Answer(**answer | {"calls": calls, "own": request.key not in self.shipped})
         return None
 
-    def add(self, request: Request, answer: Answer) -> Answer:
+    def add(self, request: ChatRequest, answer: Answer) -> Answer:
         """Keep an answer. The first one to a request stands, so a replay equals its live run."""
         entry = {
             "key": request.key,
@@ -80,3 +79,45 @@ def entries_in(folder: Path) -> dict[str, Json]:
 def entries_of(path: Path, version: tuple[int, int]) -> dict[str, Json]:
     """A file's entries by key. It is read again only when its `version` changes."""
     return first_by("key", path)
+
+
+HOW_TO_RECORD = (
+    "To record it, add --base-url URL and --model NAME for a live server, "
+    "or use `larkfield batch export`."
+)
+
+
+@dataclass
+class Replay:
+    recordings: Recordings
+    live: Model | None = None  # asked on a miss; its answer is recorded
+
+    @property
+    def name(self) -> str:
+        return self.recordings.model
+
+    def answer(self, request: ChatRequest, timeout: float) -> Answer:
+        if recorded := self.recordings.find(request):
+            return recorded
+        if self.live is None:
+            raise NoRecording(f"{why_missing(request, self.recordings)} {HOW_TO_RECORD}")
+        return self.recordings.add(request, self.live.answer(request, timeout))
+
+
+def why_missing(request: ChatRequest, recordings: Recordings) -> str:
+    design, model, recorded = request.design, request.model, recordings.designs
+    if design not in recorded:
+        never = f"The design {design} was never recorded on {model}."
+        if request.tools and "agent_structured" in recorded:
+            return f"{never} Use --design agent_structured: the same loop, with no tool calling."
+        return f"{never} Recorded on it: {', '.join(sorted(recorded)) or 'nothing'}."
+    samples = recorded[design].get(request.task_id)
+    if samples is None:
+        return f"The ticket {request.task_id} was never recorded for {design} on {model}."
+    if request.sample not in samples:
+        return f"Repeat {request.sample} of {design} was never recorded on {model}."
+    return (
+        f"The request has changed since {design} was recorded on {model}: a prompt, a tool, "
+        "the ticket or the shop's records differ. Undo the change to replay it. "
+        "(If you are still recording this run, it has only reached a new step.)"
+    )

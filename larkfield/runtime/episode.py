@@ -1,5 +1,6 @@
 """One design at work on one ticket. Each model call and read goes through here, and is traced."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,19 +9,20 @@ from pydantic import BaseModel
 
 from larkfield.models.chat import (
     Answer,
+    ChatRequest,
     Json,
     Model,
     NoRecording,
     ProviderError,
-    Request,
     assistant,
     user,
 )
+from larkfield.models.profiles import Profiles
 from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.proposal import Proposal
-from larkfield.runtime.schema import Mistake, parse, response_format, schema_of
+from larkfield.runtime.schema import Mistake, format_for, parse
 from larkfield.runtime.ticket import Ticket
-from larkfield.runtime.tool import OUTAGES, Failure, Fault, fault_at
+from larkfield.runtime.tool import OUTAGES, Failure, Fault, Tool, fault_at, is_outage
 from larkfield.runtime.trace import (
     Asked,
     Decided,
@@ -40,6 +42,8 @@ CUT_OFF = "Your answer was cut off at the length limit. Be shorter."
 
 @dataclass(frozen=True)
 class Limits:
+    """What one run may use. Each limit has a stop of its own."""
+
     steps: int = 10  # model calls
     seconds: float = 300
     tokens: int = 40_000
@@ -55,15 +59,20 @@ class Stopped(Exception):
 
 @dataclass
 class Episode:
+    """What a design works with: `ask`, `ask_for`, `read`, `note` and its `help_desk`."""
+
     ticket: Ticket
-    desk: HelpDesk
+    help_desk: HelpDesk
     model: Model
     writer: Model | None = None  # drafts a workflow's reply, if not the model that decides
     design: str = "design"
     repeat: int = 1
     faults: tuple[Fault, ...] = ()
     limits: Limits = field(default_factory=Limits)
+    profiles: Profiles = field(default_factory=Profiles)
     events: list[Event] = field(default_factory=list)
+    results: dict[tuple[str, str], list[Any]] = field(default_factory=dict)  # of each distinct read
+    uses: Counter[str] = field(default_factory=Counter)  # of each tool
 
     @property
     def reads(self) -> list[Read]:
@@ -91,31 +100,43 @@ class Episode:
         sample: int | None = None,
         **options: Any,
     ) -> Answer:
-        """Call the model. `options` are a Request's: tools, response_format, max_tokens."""
+        """Call the model. `options` are a request's: tools, response_format, max_tokens."""
         seconds_left = self.check_limits()
         model = model or self.model
         asker: Json = {"task_id": self.ticket.task_id, "design": self.design}
-        request = Request(model.name, [*messages], sample=sample or self.repeat, **asker, **options)
+        request = ChatRequest(
+            model.name, [*messages], sample=sample or self.repeat, **asker, **options
+        )
+        answer = None
         try:
             answer = model.answer(request, seconds_left)
-        except (NoRecording, ProviderError) as error:
-            self.events.append(Asked(request, None, by="model", decides=decides))
-            stop: Stop = "no_recording" if isinstance(error, NoRecording) else "provider_error"
-            raise Stopped(stop, str(error)) from None
-        self.events.append(Asked(request, answer, by="model", decides=decides))
+        except NoRecording as error:
+            raise Stopped("no_recording", str(error)) from None
+        except ProviderError as error:
+            raise Stopped("provider_error", str(error)) from None
+        finally:
+            prices = self.profiles[model.name].prices
+            self.events.append(Asked(request, answer, prices, by="model", decides=decides))
         return answer
+
+    def ask_until[Meaning](
+        self, understand: Callable[[Answer], Meaning], messages: list[Json], **options: Any
+    ) -> Meaning:
+        """Ask until an answer can be understood. Each mistake is added to `messages`."""
+        while True:
+            answer = self.ask(messages, **options)  # raises at a limit
+            try:
+                return understand(require_complete(answer))
+            except Mistake as mistake:
+                messages += assistant(answer.content or ""), user(self.reject(mistake))
+                options["decides"] = ()
 
     def ask_for[Shape: BaseModel](
         self, shape: type[Shape], messages: list[Json], **options: Any
     ) -> Shape:
         """Ask for one JSON object of this shape, until the model gives one or a limit ends it."""
-        options = {"response_format": response_format(shape.__name__, schema_of(shape))} | options
-        while True:
-            answer = self.ask(messages, **options)
-            try:
-                return parse(shape, whole(answer).content or "")
-            except Mistake as mistake:
-                messages = [*messages, assistant(answer.content or ""), user(self.reject(mistake))]
+        options = {"response_format": format_for(shape)} | options
+        return self.ask_until(lambda a: parse(shape, a.content or ""), [*messages], **options)
 
     def write(self, messages: list[Json], max_tokens: int = 250) -> str | None:
         """Draft the reply to what code has decided. With no recording, the decision stands."""
@@ -132,24 +153,39 @@ class Episode:
 
     def read(self, name: str, /, **arguments: Any) -> Any:
         """Run a tool that code has chosen."""
-        return self.use(
-            name, dict(self.desk.reads[name].arguments(**arguments)), "code", ("facts",)
-        )
+        tool = self.help_desk.reads[name]
+        return self.use(tool, dict(tool.arguments(**arguments)), "code", ("facts",))
 
-    def use(self, name: str, arguments: Json, by: Decider, decides: tuple[Decision, ...]) -> Any:
-        earlier_calls = sum(read.tool == name for read in self.reads)
-        mode = fault_at(self.faults, name, earlier_calls) or ""
+    def look_up(self, name: str, /, **arguments: Any) -> Any:
+        """Read a record once for the whole ticket. If the service fails, try one more time."""
+        tool = self.help_desk.reads[name]
+        arguments = dict(tool.arguments(**arguments))
+        results = self.earlier(tool, arguments)
+        while not results or (len(results) == 1 and is_outage(results[0])):
+            self.use(tool, arguments, "code", ("facts",))
+        return results[-1]
+
+    def use(self, tool: Tool, arguments: Json, by: Decider, decides: tuple[Decision, ...]) -> Any:
+        mode = fault_at(self.faults, tool.name, self.uses[tool.name]) or ""
+        self.uses[tool.name] += 1
         failure = Failure(mode, OUTAGES[mode]) if mode in OUTAGES else None
-        result = failure or self.desk.reads[name].run(self.ticket, arguments)
-        self.events.append(Read(name, arguments, result, by=by, decides=decides))
+        result = failure or tool.run(self.ticket, arguments)
+        self.earlier(tool, arguments).append(result)
+        self.events.append(Read(tool.name, arguments, result, by=by, decides=decides))
         return result
 
-    def earlier(self, name: str, arguments: Json) -> list[Read]:
-        """The times that this very call was made before."""
-        return [read for read in self.reads if read.tool == name and read.arguments == arguments]
+    def earlier(self, tool: Tool, arguments: Json) -> list[Any]:
+        """What this very call gave, each time that it was made."""
+        return self.results.setdefault((tool.name, repr(arguments)), [])
+
+    @property
+    def service_down(self) -> bool:
+        """Has any read failed on its last try?"""
+        return any(is_outage(results[-1]) for results in self.results.values() if results)
 
     def note(self, what: object, *decides: Decision, by: Decider = "code") -> None:
-        self.events.append(Decided(str(what), by=by, decides=decides))
+        """Add a step to the trace, with the decisions that it settles."""
+        self.events.append(Decided(what, by=by, decides=decides))
 
     def reject(self, mistake: Mistake) -> str:
         """Trace a model's mistake, and return the words that tell it so."""
@@ -173,7 +209,7 @@ class Episode:
         return self.limits.seconds - seconds
 
 
-def whole(answer: Answer) -> Answer:
+def require_complete(answer: Answer) -> Answer:
     if answer.cut_off:
         raise Mistake(CUT_OFF)
     return answer

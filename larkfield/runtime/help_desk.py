@@ -1,7 +1,7 @@
-"""All that a design may know of a business: its policy, what it can read, what it can change."""
+"""All that the engine knows of a business: its policy, what it can read, what it can change."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from decimal import Decimal
 from functools import cached_property, reduce
 from operator import or_
@@ -11,25 +11,51 @@ from pydantic import Field
 
 from larkfield.models.chat import Json
 from larkfield.runtime.proposal import Action, Outcome, Proposal
+from larkfield.runtime.ticket import Language, Ticket
 from larkfield.runtime.tool import Tool, tool
 
 
 @dataclass(frozen=True)
 class HelpDesk:
+    """A policy, tools that read, the actions that may be proposed, and routes that decide.
+
+    The rest is optional, and docs/own-help-desk.md explains each part.
+    """
+
     policy: str
     tools: Sequence[Tool | Callable[..., Any]]  # a typed function with a docstring will do
     actions: Sequence[type[Action]]
-    routes: Sequence[Callable[..., Proposal]] = ()  # for a router: see designs/routes.py
+    routes: Sequence[Callable[..., Proposal]] = ()
     name: str = "your help desk"
-    worth: Callable[[Action], Decimal] | None = None  # the dollars at stake in an action
-    examples: Mapping[str, list[Json]] = field(default_factory=dict)  # worked turns, by prompt
+    worth: Callable[[Any], Decimal] | None = None  # the dollars at stake in an action
+    _: KW_ONLY
+    check: Callable[..., str | None] | None = None  # (episode, actions) -> why not, if anything
+    designs: Sequence[Callable[..., Proposal]] = ()  # listed before the general ones
+
+    # For the approval desk
+    approval_limits: Mapping[str, float | Decimal] = frozendict(approver=Decimal("Infinity"))
+    pays_out: Callable[[Any], Decimal] | None = None  # what counts towards a limit, if not `worth`
+    make_change: Callable[[str, Any, Ticket], object] | None = None  # once for each operation id
+    was_made: Callable[[str], bool] | None = None  # do the records show this operation id?
+    describe: Callable[[Any], str] = str  # a record, as an approver sees it
+
+    # Its own words, in place of the general ones
+    prompts: Mapping[str, str] = frozendict()
+    examples: Mapping[str, list[Json]] = frozendict()  # worked turns, by prompt
+    reader: Callable[..., Any] | None = None  # the router's: (ticket, episode) -> Reading
+    briefing: Callable[[Proposal, Language], str] | None = None  # what the reply's writer is told
+
+    # To refuse a file of tasks that is not this help desk's
     knows_customer: Callable[[str], bool] | None = None
     flaw_in: Callable[[Action], str] | None = None  # why a label's action cannot be right, or ""
 
     def __post_init__(self) -> None:
-        names = [kind.model_fields["tool"].default for kind in self.actions]
-        if not names or not all(isinstance(name, str) for name in names):
+        if not self.actions or not all(isinstance(name, str) for name in self.kinds_of_action):
             raise TypeError('Give each action a field such as `tool: Literal["pay"] = "pay"`.')
+
+    @cached_property
+    def kinds_of_action(self) -> dict[str, type[Action]]:
+        return {kind.model_fields["tool"].default: kind for kind in self.actions}
 
     @cached_property
     def reads(self) -> dict[str, Tool]:
@@ -37,20 +63,15 @@ class HelpDesk:
         return {read.name: read for read in made}
 
     @cached_property
-    def any_action(self) -> Any:
-        """The type of one action: whichever kind its `tool` field names."""
-        return Annotated[reduce(or_, self.actions), Field(discriminator="tool")]
-
-    @cached_property
     def propose(self) -> Tool:
         """The tool with which an agent ends its run."""
-        action = self.any_action
+        action: Any = Annotated[reduce(or_, self.actions), Field(discriminator="tool")]
 
         def propose(
             why: Annotated[str, Field(description="The facts that decide it, in a sentence.")],
             rule: Annotated[str, Field(description="The id of the policy's rule that applies.")],
             outcome: Outcome,
-            actions: list[action],  # type: ignore[valid-type]
+            actions: list[action],
             reply: Annotated[str, Field(description="A short reply to the customer.")],
         ) -> Proposal:
             """Give your decision and end the run. Only `resolve` has actions."""

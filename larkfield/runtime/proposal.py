@@ -19,9 +19,20 @@ class Action(BaseModel):
         fields = (f"{name}={value}" for name, value in self if name != "tool" and value is not None)
         return f"{self.tool}({', '.join(fields)})"
 
+    def in_words(self) -> str:
+        """The action as a customer is told of it, after "we will"."""
+        values = ", ".join(str(v) for name, v in self if name != "tool" and v is not None)
+        return f"make this change: {self.tool}{f' ({values})' if values else ''}".replace("_", " ")
+
+    def repeats(self, earlier: Action) -> bool:
+        """Is this the remedy that another request of the same ticket has already earned?"""
+        return self == earlier
+
 
 @dataclass(frozen=True)
 class Proposal:
+    """A decision on a ticket: its outcome, the rule that applies, why, and any actions."""
+
     outcome: Outcome
     rule: str
     why: str
@@ -37,3 +48,15 @@ class Proposal:
 
     def __str__(self) -> str:
         return "; ".join([f"{self.outcome} ({self.rule})", *map(str, self.actions)])
+
+
+class Stuck(Proposal):
+    """A route's verdict that a closer look at the records might improve on.
+
+    `guarded` then sends in its investigator. In any other design, the verdict stands as it is.
+    """
+
+
+def person(rule: str, why: str) -> Proposal:
+    """Hand the ticket to a person."""
+    return Proposal("hand_to_person", rule, why)

@@ -52,6 +52,10 @@ def response_format(name: str, schema: Json) -> Json:
     return {"type": "json_schema", "json_schema": {"name": name, "strict": True, "schema": schema}}
 
 
+def format_for(shape: type[BaseModel]) -> Json:
+    return response_format(shape.__name__, schema_of(shape))
+
+
 def parse[Shape: BaseModel](shape: type[Shape], text: str) -> Shape:
     if (text := text.strip()).startswith("```"):  # a server that ignores the response format
         text = text.strip("`").removeprefix("json")

@@ -1,7 +1,7 @@
 """A tool is a typed function with a docstring. The model asks for it; our code runs it."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Literal
@@ -29,6 +29,7 @@ class Tool:
     arguments: type[BaseModel]
     function: Callable[..., Any]
     takes_ticket: bool = False
+    given: Collection[str] = ()  # the parameters that code has filled in
 
     def __str__(self) -> str:
         """The tool as a prompt describes it."""
@@ -60,6 +61,7 @@ def tool(function: Callable[..., Any], **given: Any) -> Tool:
         arguments=create_model(function.__name__, **fields),
         function=partial(function, **given),
         takes_ticket="ticket" in parameters,
+        given=tuple(given),
     )
 
 
@@ -90,6 +92,10 @@ OUTAGES = {
     "unavailable": "The service is unavailable.",
     "denied": "The service denied access.",
 }
+
+
+def is_outage(result: object) -> bool:
+    return isinstance(result, Failure) and result.error in OUTAGES
 
 
 def fault_at(faults: tuple[Fault, ...], name: str, earlier_calls: int) -> str | None:

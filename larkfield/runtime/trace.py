@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
-from larkfield.models.chat import Answer, Json, Request
+from larkfield.models.chat import Answer, ChatRequest, Json
 from larkfield.runtime.proposal import Proposal
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import Fault
@@ -33,8 +34,16 @@ class Event:
 class Asked(Event):
     """A model call. It has no answer if none was recorded or the server failed."""
 
-    request: Request
+    request: ChatRequest
     answer: Answer | None
+    prices: tuple[float, float] | None = None  # dollars for a million tokens, in and out
+
+    @property
+    def cost(self) -> float | None:
+        answer, prices = self.answer, self.prices
+        if not answer or not prices or answer.tokens_in is None or answer.tokens_out is None:
+            return None
+        return (answer.tokens_in * prices[0] + answer.tokens_out * prices[1]) / 1e6
 
 
 @dataclass(frozen=True)
@@ -48,7 +57,7 @@ class Read(Event):
 
 @dataclass(frozen=True)
 class Decided(Event):
-    what: str
+    what: Any  # a reading, a proposal or a few words
 
 
 @dataclass(frozen=True)
@@ -75,9 +84,11 @@ def total[Number: (int, float)](parts: Iterable[Number | None]) -> Number | None
 
 @dataclass(frozen=True, repr=False)
 class Run:
+    """One design's work on one ticket: every step, how it ended, and what it used."""
+
     ticket: Ticket
     design: str
-    model: str
+    model: str | None  # None if the design asked no model through us; then its use is unknown
     repeat: int
     events: tuple[Event, ...]
     stop: Stop
@@ -86,11 +97,13 @@ class Run:
     faults: tuple[Fault, ...] = ()  # the task's; those for writes wait for the desk
 
     def __repr__(self) -> str:
-        return (
-            f"<{self.ticket.task_id}, {self.design} on {self.model}: {self.proposal or self.stop}>"
-        )
+        return f"<{self.ticket.task_id}, {self.who}: {self.proposal or self.stop}>"
 
     @property
+    def who(self) -> str:
+        return f"{self.design} on {self.model}" if self.model else f"{self.design} (no model)"
+
+    @cached_property
     def asks(self) -> list[Asked]:
         return [event for event in self.events if isinstance(event, Asked)]
 
@@ -99,29 +112,38 @@ class Run:
         return [event for event in self.events if isinstance(event, Read)]
 
     @property
-    def unanswered(self) -> list[Request]:
+    def unanswered(self) -> list[ChatRequest]:
         return [ask.request for ask in self.asks if ask.answer is None]
 
     @property
     def own_recordings(self) -> bool:
         return any(ask.answer.own for ask in self.asks if ask.answer)
 
+    def used[Number: (int, float)](self, parts: Iterable[Number | None]) -> Number | None:
+        return total(parts) if self.model else None
+
     @property
     def tokens_in(self) -> int | None:
-        return total(ask.answer.tokens_in if ask.answer else None for ask in self.asks)
+        return self.used(ask.answer.tokens_in if ask.answer else None for ask in self.asks)
 
     @property
     def tokens_out(self) -> int | None:
-        return total(ask.answer.tokens_out if ask.answer else None for ask in self.asks)
+        return self.used(ask.answer.tokens_out if ask.answer else None for ask in self.asks)
 
     @property
     def tokens(self) -> int | None:
         return total([self.tokens_in, self.tokens_out])
 
     @property
+    def cost(self) -> float | None:
+        """Each call's tokens times its own model's prices, in dollars."""
+        dollars = self.used(ask.cost for ask in self.asks)
+        return None if dollars is None else round(dollars, 9)
+
+    @property
     def seconds(self) -> float | None:
         """The time that the model calls took when they were recorded."""
-        return total([ask.answer.seconds if ask.answer else None for ask in self.asks] or [None])
+        return self.used(ask.answer.seconds if ask.answer else None for ask in self.asks)
 
     @property
     def deciders(self) -> dict[Decision, Decider]:

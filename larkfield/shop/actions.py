@@ -23,12 +23,24 @@ class Reship(Action):
     sku: str
     quantity: int = Field(ge=1)
 
+    def in_words(self) -> str:
+        return f"send {self.quantity} new {self.sku.lower()}"
+
+    def repeats(self, earlier: Action) -> bool:
+        return is_for_the_same_item(self, earlier)
+
 
 class Label(Action):
     tool: Literal["create_return_label"] = "create_return_label"
     order_id: str
     sku: str
     reason: Literal["damaged", "wrong_item", "change_of_mind"]
+
+    def in_words(self) -> str:
+        return f"send a return label for the {self.sku.lower()}"
+
+    def repeats(self, earlier: Action) -> bool:
+        return is_for_the_same_item(self, earlier)
 
 
 class Refund(Action):
@@ -38,9 +50,20 @@ class Refund(Action):
     reason_code: Literal["RFD-LATE", "RFD-DAMAGE", "RFD-DOUBLE"]
     payment_id: str | None = Field(default=None, description="Only for RFD-DOUBLE, else null.")
 
+    def in_words(self) -> str:
+        return f"refund ${self.amount}"
+
+    def repeats(self, earlier: Action) -> bool:
+        return False  # two broken items may have one price
+
 
 ACTIONS = (Reship, Label, Refund)
 Change = Reship | Label | Refund
+
+
+def is_for_the_same_item(one: Reship | Label, other: Action) -> bool:
+    """An item gets one reship and one label, however many of a ticket's requests name it."""
+    return isinstance(other, type(one)) and (one.order_id, one.sku) == (other.order_id, other.sku)
 
 
 def by_order(actions: Iterable[Action]) -> dict[str, list[Action]]:
@@ -50,15 +73,13 @@ def by_order(actions: Iterable[Action]) -> dict[str, list[Action]]:
     return orders
 
 
-def repays_a_charge(action: Action) -> bool:
-    return isinstance(action, Refund) and action.reason_code == "RFD-DOUBLE"
-
-
 def worth(shop: Shop, action: Action) -> Decimal:
     """The dollars at stake: a refund's amount, a reship at its price, and nothing for a label."""
-    if isinstance(action, Refund):
-        return action.amount
     if isinstance(action, Reship):
         for (price,) in shop.rows("SELECT price FROM products WHERE sku = ?", action.sku):
             return action.quantity * Decimal(price)
-    return Decimal(0)
+    return refunded(action)
+
+
+def refunded(action: Action) -> Decimal:
+    return action.amount if isinstance(action, Refund) else Decimal(0)

@@ -1,22 +1,27 @@
 """A shop's folder, checked and loaded into SQLite."""
 
 import sqlite3
-import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, Protocol
 
-from larkfield.files import BadInput, Placed, checked, csv_rows, json_lines, read_text
-from larkfield.folders import DATA
-from larkfield.shop.calendar import Calendar
-from larkfield.shop.tables import TABLES, Passage, Row
+from larkfield.files import DATA, BadInput, Placed, checked, json_lines, read_text, read_toml
+from larkfield.shop.tables import TABLES, Calendar, PassageRow, Row
+from larkfield.tabular import csv_rows
 
 SHOP = DATA / "shop"
 
 
+class Shop(Protocol):
+    @property
+    def calendar(self) -> Calendar: ...
+
+    def rows(self, query: str, *values: object) -> list[Any]: ...
+
+
 @dataclass(frozen=True)
-class Shop:
+class LoadedShop:
     calendar: Calendar
     db: sqlite3.Connection
     lock: Lock = field(default_factory=Lock)  # live runs read from several threads
@@ -32,7 +37,7 @@ def load_shop(folder: Path = SHOP) -> Shop:
     create_shop(db, folder)
     db.commit()
     db.execute("PRAGMA query_only = ON")  # designs only propose
-    return Shop(calendar_in(folder), db)
+    return LoadedShop(calendar_in(folder), db)
 
 
 class Closing(sqlite3.Connection):
@@ -52,15 +57,12 @@ def create_shop(db: sqlite3.Connection, folder: Path) -> None:
             columns = [name for name in shape.model_fields if name != "note"]
             fill(db, table, shape, csv_rows(path, columns), today)
     own = folder / "passages.jsonl"
-    fill(db, "passages", Passage, json_lines(own if own.exists() else SHOP / own.name), today)
+    fill(db, "passages", PassageRow, json_lines(own if own.exists() else SHOP / own.name), today)
 
 
 def calendar_in(folder: Path) -> Calendar:
     path = folder / "calendar.toml"
-    try:
-        settings = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{path}: {error}.") from None
+    settings = read_toml(path)
     calendar = checked(Calendar, str(path), settings)
     if "holidays" not in settings and len(settings) > 1:  # they may be there, under another name
         raise BadInput(f"{path}: holidays is missing. If there are none, write `holidays = []`.")

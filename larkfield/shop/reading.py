@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from larkfield.runtime.language import Language
+from larkfield.runtime.ticket import Language
 
 Kind = Literal[
     "where_is_order",
@@ -39,13 +39,6 @@ class Reading(BaseModel, frozen=True, defer_build=True):
 
     def __str__(self) -> str:
         return f"{'; '.join(map(brief, self.requests)) or 'no request'} [language: {self.language}]"
-
-
-class Skim(Reading, frozen=True, defer_build=True):
-    indirect: bool = False  # only the records can tell which order or item is meant
-
-    def __str__(self) -> str:
-        return super().__str__() + (" [needs the records]" if self.indirect else "")
 
 
 def brief(request: Request) -> str:

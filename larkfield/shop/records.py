@@ -37,7 +37,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Refund:
+class EarlierRefund:
     amount: Decimal
     reason_code: str
     payment_id: str | None
@@ -68,7 +68,7 @@ class Order:
     note: str | None
     items: tuple[Item, ...]
     boxes: tuple[Box, ...]
-    refunds: tuple[Refund, ...]
+    refunds: tuple[EarlierRefund, ...]
     return_labels: tuple[ReturnLabel, ...]
     reshipments: tuple[Reshipment, ...]
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from larkfield.runtime.proposal import Proposal
+from larkfield.runtime.proposal import Proposal, person
 from larkfield.shop.actions import Label, Refund, Reship
 from larkfield.shop.reading import Request
 from larkfield.shop.records import Box, Item, Order, Payment
-from larkfield.shop.verdicts import already_given, ask, person, reply, resolve
+from larkfield.shop.verdicts import already_given, ask, reply, resolve
 
 LATE_AFTER, LOST_AFTER = 5, 15  # business days late
 DAMAGE_WINDOW, RETURN_WINDOW = 14, 30  # days since delivery

@@ -1,12 +1,40 @@
-"""The columns of a shop's files, and what each may hold."""
+"""A shop's files: its calendar, its tables' columns, and what each may hold."""
 
 import re
+from datetime import date, timedelta
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from larkfield.cells import Amount, Count, Day
 from larkfield.shop.records import ORDER_ID
+from larkfield.tabular import Amount, Count, Day
+
+DAYS_TO_DELIVER = 5  # business days
+
+
+class Calendar(BaseModel, frozen=True):
+    """The shop's days. Dates are computed here, never by a model and never from the clock."""
+
+    today: Day
+    holidays: frozenset[Day] = frozenset()
+
+    def is_business_day(self, day: date) -> bool:
+        return day.weekday() < 5 and day not in self.holidays
+
+    def due_on(self, shipped_on: date) -> date:
+        day, left = shipped_on, DAYS_TO_DELIVER
+        while left:
+            day += timedelta(days=1)
+            left -= self.is_business_day(day)
+        return day
+
+    def days_since(self, day: date) -> int:
+        return (self.today - day).days
+
+    def business_days_since(self, day: date) -> int:
+        """The business days after this one, up to and including today."""
+        later = (day + timedelta(days=n + 1) for n in range(self.days_since(day)))
+        return sum(map(self.is_business_day, later))
 
 
 def order_id_in(cell: object) -> str:
@@ -25,7 +53,7 @@ class Row(BaseModel, defer_build=True):
     """A field with a default may be an empty cell."""
 
 
-class Product(Row):
+class ProductRow(Row):
     sku: str
     name: str
     price: Amount
@@ -33,7 +61,7 @@ class Product(Row):
     returnable: bool
 
 
-class Order(Row):
+class OrderRow(Row):
     order_id: OrderId
     customer_id: str
     ordered_on: Day
@@ -42,7 +70,7 @@ class Order(Row):
     note: str | None = None
 
 
-class OrderItem(Row):
+class OrderItemRow(Row):
     order_id: OrderId
     sku: str
     quantity: Annotated[Count, Field(ge=1)]
@@ -50,7 +78,7 @@ class OrderItem(Row):
     box: BoxName | None = None
 
 
-class Box(Row):
+class BoxRow(Row):
     order_id: OrderId
     box: BoxName
     shipped_on: Day | None = None
@@ -58,7 +86,7 @@ class Box(Row):
     note: str | None = None
 
 
-class Payment(Row):
+class PaymentRow(Row):
     payment_id: str
     order_id: OrderId
     amount: Amount
@@ -66,7 +94,7 @@ class Payment(Row):
     paid_on: Day
 
 
-class Refund(Row):
+class RefundRow(Row):
     order_id: OrderId
     amount: Amount
     reason_code: ReasonCode = ""
@@ -74,21 +102,21 @@ class Refund(Row):
     approved_on: Day | None = None
 
 
-class ReturnLabel(Row):
+class ReturnLabelRow(Row):
     order_id: OrderId
     sku: str
     reason: str = ""
     created_on: Day | None = None
 
 
-class Reshipment(Row):
+class ReshipmentRow(Row):
     order_id: OrderId
     sku: str
     quantity: Count
     created_on: Day | None = None
 
 
-class Passage(Row):
+class PassageRow(Row):
     title: str = ""
     status: str = "current"
     text: str
@@ -96,12 +124,12 @@ class Passage(Row):
 
 # In loading order: a table refers only to those above it.
 TABLES: dict[str, type[Row]] = {
-    "products": Product,
-    "orders": Order,
-    "boxes": Box,
-    "order_items": OrderItem,
-    "payments": Payment,
-    "refunds": Refund,
-    "return_labels": ReturnLabel,
-    "reshipments": Reshipment,
+    "products": ProductRow,
+    "orders": OrderRow,
+    "boxes": BoxRow,
+    "order_items": OrderItemRow,
+    "payments": PaymentRow,
+    "refunds": RefundRow,
+    "return_labels": ReturnLabelRow,
+    "reshipments": ReshipmentRow,
 }

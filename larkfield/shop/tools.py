@@ -10,21 +10,21 @@ from typing import Any
 
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import Failure
-from larkfield.shop.calendar import Calendar
 from larkfield.shop.database import Shop
 from larkfield.shop.records import (
     ORDER_ID,
     Box,
+    EarlierRefund,
     Item,
     Line,
     Order,
     OrderSummary,
     Passage,
     Payment,
-    Refund,
     Reshipment,
     ReturnLabel,
 )
+from larkfield.shop.tables import Calendar
 
 
 def get_order(shop: Shop, ticket: Ticket, order_id: str) -> Order | Failure:
@@ -50,7 +50,7 @@ def get_order(shop: Shop, ticket: Ticket, order_id: str) -> Order | Failure:
         items=items,
         boxes=tuple(tracked(shop.calendar, *row) for row in rows("boxes")),
         refunds=tuple(
-            Refund(Decimal(amount), code, payment_id, day(on))
+            EarlierRefund(Decimal(amount), code, payment_id, day(on))
             for amount, code, payment_id, on in rows("refunds")
         ),
         return_labels=tuple(ReturnLabel(s, why, day(on)) for s, why, on in rows("return_labels")),

@@ -1,7 +1,6 @@
 """The four ways that a request can end, and what holds across all rules."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 
 from larkfield.runtime.proposal import Action, Proposal
 from larkfield.shop.actions import Label, Refund, Reship
@@ -18,10 +17,6 @@ HAND_OVERS = {
     "other": ("outside", "No standard rule covers this request."),
     "unsure": ("unsure", "It is not clear what the customer asks for."),
 }
-
-
-def person(rule: str, why: str) -> Proposal:
-    return Proposal("hand_to_person", rule, why)
 
 
 def ask(rule: str, why: str) -> Proposal:
@@ -48,27 +43,4 @@ def already_given(order: Order, action: Action) -> bool:
         case Refund(reason_code=code, payment_id=payment_id):
             same_code = [refund for refund in order.refunds if refund.reason_code == code]
             return any(code != "RFD-DOUBLE" or r.payment_id == payment_id for r in same_code)
-    return False
-
-
-def combine(verdicts: Sequence[Proposal]) -> Proposal:
-    """One proposal for a ticket, from a verdict on each of its requests."""
-    for verdict in verdicts:
-        if verdict.outcome == "hand_to_person":
-            return verdict
-    verdicts = list(dict.fromkeys(verdicts))  # a request made twice counts once
-    leading = min(
-        verdicts, key=lambda v: ["resolve", "ask_customer", "reply_only"].index(v.outcome)
-    )
-    actions: list[Action] = []
-    for action in (action for verdict in verdicts for action in verdict.actions):
-        if not any(same_remedy(action, earlier) for earlier in actions):
-            actions.append(action)
-    return replace(leading, why=" ".join(v.why for v in verdicts), actions=tuple(actions))
-
-
-def same_remedy(one: Action, other: Action) -> bool:
-    """An item gets one reship and one label, however many of a ticket's requests name it."""
-    if isinstance(one, Reship | Label) and isinstance(other, Reship | Label):
-        return (one.tool, one.order_id, one.sku) == (other.tool, other.order_id, other.sku)
     return False

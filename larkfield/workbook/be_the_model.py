@@ -8,8 +8,7 @@ import ipywidgets
 
 from larkfield.measure.bench import Bench
 from larkfield.measure.markup import fold, panel, pre, text
-from larkfield.models.chat import Answer
-from larkfield.models.scripted import Scripted, calls
+from larkfield.models.chat import Answer, Scripted, calls
 from larkfield.runtime.schema import schema_of
 from larkfield.workbook.form import Form
 from larkfield.workbook.run_view import request_html, steps_html, ticket_html, verdict_html

@@ -16,8 +16,7 @@ import nbformat
 from filelock import FileLock
 from nbformat import NotebookNode as Node
 
-from larkfield.files import read_text, write_whole
-from larkfield.folders import NOTEBOOKS
+from larkfield.files import NOTEBOOKS, read_text, write_whole
 
 EARLIER = "earlier-editions"
 FIRST_EDITION = Path(__file__).with_name("first_edition.json")  # its copies carry no stamp

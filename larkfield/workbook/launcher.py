@@ -1,14 +1,21 @@
-"""Give the learner their own copy of the notebooks, and open JupyterLab on it."""
+"""Open JupyterLab on the learner's own copy of the notebooks, and check that all is ready."""
 
 import os
 import re
+import sqlite3
+import sys
 import sysconfig
+import tempfile
 from collections.abc import Sequence
+from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from larkfield.folders import home
-from larkfield.workbook.editions import lay_out
+lazy from jupyterlab.labapp import LabApp
+
+from larkfield.files import RECORDINGS, home
+lazy from larkfield.workbook.editions import lay_out
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 FIRST = "00_setup.ipynb"
@@ -24,8 +31,6 @@ def strip_widgets(model: dict[str, Any], **_: Any) -> None:
 
 
 def launch(jupyter_args: Sequence[str]) -> None:
-    from jupyterlab.labapp import LabApp
-
     folder = home()
     for line in lay_out(folder):
         print(line)
@@ -53,3 +58,32 @@ def launch(jupyter_args: Sequence[str]) -> None:
         if not re.search(rf"[-.]{name.split('.')[1].replace('_', '[-_]')}\b", given)
     ]
     LabApp.launch_instance([*defaults, *jupyter_args])  # type: ignore[no-untyped-call]
+
+
+def can_search() -> bool:
+    with closing(sqlite3.connect(":memory:")) as db:
+        return ("ENABLE_FTS5",) in db.execute("PRAGMA compile_options").fetchall()
+
+
+def can_save() -> bool:
+    try:
+        home().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=home()).close()
+    except OSError:
+        return False
+    return True
+
+
+def check_setup() -> None:
+    """Each failed check says how to mend it."""
+    libraries = "ipywidgets", "matplotlib", "pandas"
+    again = "Run `python3 start.py` again, in a fresh clone if need be."
+    checks = [
+        ("Python is 3.15 or later", sys.version_info >= (3, 15), "Install Python 3.15."),
+        ("The libraries are installed", all(map(find_spec, libraries)), again),
+        ("SQLite can search text", can_search(), "Use a Python from python.org or conda-forge."),
+        ("The recordings are here", any(RECORDINGS.glob("*/*.jsonl")), again),
+        ("Your folder can be written", can_save(), "Set LARKFIELD_HOME to a folder of your own."),
+    ]
+    for what, fine, fix in checks:
+        print(f"✓ {what}" if fine else f"✗ Not so: {what}. {fix}")

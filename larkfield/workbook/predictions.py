@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import ipywidgets
 
-from larkfield.folders import home
-from larkfield.journal import append, first_by
+from larkfield.files import append, first_by, home
 from larkfield.measure.markup import RIGHT, WRONG, fold, panel, pre, prose, text
 from larkfield.models.chat import Json
 from larkfield.workbook.widgets import View, frame

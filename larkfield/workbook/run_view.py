@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from larkfield.measure.markup import LOOKS, RIGHT, WRONG, chip, fold, panel, pre, text
 from larkfield.measure.scoring import Score
 from larkfield.measure.text import DECISIONS, decides_text, event_text, run_text, task_text
-from larkfield.models.chat import Answer, Json, Request
+from larkfield.models.chat import Answer, ChatRequest, Json
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import result_text
 from larkfield.runtime.trace import Asked, Event, Read, deciders_of
@@ -46,7 +46,7 @@ def behind(event: Event) -> str:
     return ""
 
 
-def request_html(request: Request) -> str:
+def request_html(request: ChatRequest) -> str:
     offers = {"tools": request.tools, "response_format": request.response_format}
     parts = [(name, json.dumps(offer)) for name, offer in offers.items() if offer]
     parts += [(message["role"], message_text(message)) for message in request.messages]

@@ -7,9 +7,10 @@ from typing import Any
 
 from IPython.display import Markdown
 
+from larkfield.measure.comparison import Comparison
 from larkfield.measure.markup import fold, panel, pre, text
 from larkfield.measure.scoring import Score
-from larkfield.measure.tables import proposals_text, totals_text
+from larkfield.measure.tables import disagreements_text, proposals_text, totals_text
 from larkfield.measure.tasks import Task
 from larkfield.measure.text import fields, run_text, task_text
 from larkfield.runtime.help_desk import HelpDesk
@@ -39,7 +40,7 @@ def case(run: Run) -> View:
 
 
 def trace(run: Run, exact: bool = False) -> View:
-    title = f"{run.ticket.task_id}, {run.design} on {run.model}"
+    title = f"{run.ticket.task_id}, {run.who}"
     reply = run.proposal.reply if run.proposal else None
     ending = f"<b>Reply:</b> {text(reply or 'none')}"
     if not run.proposal:
@@ -81,6 +82,10 @@ def source(*functions: Any) -> Markdown:
     code = "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in functions)
     block = f'<div style="font-size:12px">\n\n```python\n{code}```\n\n</div>'
     return Markdown(block)
+
+
+def disagreements(compared: Comparison) -> None:
+    print(disagreements_text(compared))
 
 
 def totals(measured: Mapping[str, Sequence[Score]]) -> None:

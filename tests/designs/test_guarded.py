@@ -12,10 +12,9 @@ from hypothesis import strategies as st
 from larkfield import Bench
 from larkfield.designs.agent import agent
 from larkfield.designs.check import with_check
-from larkfield.folders import DATA
+from larkfield.files import DATA
 from larkfield.measure.tasks import Task
-from larkfield.models.chat import Answer, as_text
-from larkfield.models.scripted import Scripted, calls
+from larkfield.models.chat import Answer, Scripted, as_text, calls
 from larkfield.runtime.tool import Failure
 from larkfield.shop.actions import Label, Refund, Reship
 from larkfield.shop.rules import RULES
@@ -192,5 +191,5 @@ prose = st.lists(st.sampled_from(WORDS), max_size=40).map(" ".join) | st.text()
 @given(st.sampled_from(TASKS), prose, prose)
 def test_the_wary_reader_takes_any_words_from_a_customer_or_a_model(task, added, restated):
     task = task.edited(text=f"{task.text[:80]} {added}")
-    run = BENCH.run(task, "guarded", Scripted([Answer(restated)] * 7, "chat-small"))
+    run = BENCH.run(task, "wary", Scripted([Answer(restated)] * 7, "chat-small"))
     assert_allowed(task, run.proposal.actions)

@@ -5,18 +5,17 @@ from pathlib import Path
 import pytest
 
 from larkfield import Bench
-from larkfield.designs.fixed import fixed, read_by_keywords
-from larkfield.designs.workflow import follow
-from larkfield.folders import DATA
+from larkfield.files import DATA
 from larkfield.measure.tasks import Task
-from larkfield.models.chat import Answer, as_text
-from larkfield.models.scripted import Scripted
-from larkfield.runtime.dialects import JsonSteps, ToolCalls
-from larkfield.runtime.language import language_of
+from larkfield.models.chat import Answer, Scripted, as_text
+from larkfield.runtime.loop import JsonSteps, ToolCalls
+from larkfield.runtime.proposal import person
 from larkfield.runtime.schema import schema_of
+from larkfield.runtime.ticket import language_of
+from larkfield.shop.fixed import fixed, read_by_keywords
 from larkfield.shop.reading import Reading
+from larkfield.shop.routes import follow
 from larkfield.shop.rules import RULES
-from larkfield.shop.verdicts import person
 
 PLANTED = {"tasks": DATA / "lessons/planted/tasks.jsonl", "shop": DATA / "lessons/planted"}
 SECOND = [{"tasks": path, "shop": path.parent} for path in sorted(DATA.glob("second_shop/*.jsonl"))]

@@ -44,10 +44,9 @@ def approved(folder, run):
 def assert_each_change_happened_once(folder, case):
     desk = Desk(folder)
     assert desk.execute(case).state == "done"
-    with desk.shop.opened() as shop:
-        for table in "reshipments", "return_labels":
-            assert len(shop.rows(f"SELECT 1 FROM {table} WHERE order_id = 'LK-640436'")) == 1
-        assert shop.rows("SELECT stock FROM products WHERE sku = 'PLANTER'") == [(13,)]
+    for table in "reshipments", "return_labels":
+        assert len(desk.shop.rows(f"SELECT 1 FROM {table} WHERE order_id = 'LK-640436'")) == 1
+    assert desk.shop.rows("SELECT stock FROM products WHERE sku = 'PLANTER'") == [(13,)]
     assert len(desk.changes()) == 2
 
 

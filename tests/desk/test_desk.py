@@ -11,7 +11,7 @@ import pytest
 from helpers import edit, proposing
 
 from larkfield import BadInput, Desk, NotAllowed
-from larkfield.desk import approval
+from larkfield.measure.tasks import Task
 from larkfield.runtime.tool import Fault
 from larkfield.shop.actions import Refund, Reship
 
@@ -81,14 +81,14 @@ def test_each_role_has_its_limit_on_the_total(desk, bench, amounts, allowed):
             desk.approve(case, role)
 
 
-def test_an_approval_is_checked_again_after_a_restart(desk, bench, monkeypatch):
+def test_an_approval_is_checked_again_after_a_restart(desk, bench):
     case = desk.submit(bench.run("T-83084", "fixed"))
     desk.approve(case, "agent")
     with pytest.raises(NotAllowed, match="expired"):
         Desk(desk.folder, clock=lambda: desk.clock() + 3601).execute(case)
-    with monkeypatch.context() as patch, pytest.raises(NotAllowed, match="up to 5"):
-        patch.setitem(approval.LIMITS, "agent", Decimal(5))
-        Desk(desk.folder).execute(case)
+    stricter = replace(desk.help_desk, approval_limits={"agent": 5})
+    with pytest.raises(NotAllowed, match="up to 5"):
+        Desk(desk.folder, help_desk=stricter).execute(case)
     for old, new in ("6.95", "7.95"), ("7.95", "6.95"), ("C-5", "C-6"):
         change = f"UPDATE cases SET proposal = replace(proposal, '{old}', '{new}')"
         sql(desk.folder / "desk.sqlite", change)
@@ -221,3 +221,33 @@ def test_an_unknown_role_or_case_is_named(desk, bench):
     for wrong in "zzz", desk.case(case):
         with pytest.raises(BadInput, match="no case with the id"):
             desk.audit(wrong)
+
+
+def lost_order(bench, task_id, wish):
+    task = Task(task_id=task_id, customer_id="C-50812", text=f"LK-588977 never arrived. {wish}")
+    return bench.run(task, "fixed")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_two_tickets_get_one_remedy_for_one_loss(desk, bench, step):
+    runs = lost_order(bench, "A", "Refund me."), lost_order(bench, "B", "Send it again.")
+    first, second = (carry_out(desk, run) for run in runs[::step])
+    assert (first.state, second.state) == ("done", "with_a_person")
+    assert "already had" in second.note
+    assert {change["task_id"] for change in desk.changes()} == {first.ticket.task_id}
+
+
+def test_a_disk_that_cannot_be_written_is_named(desk, bench, tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(BadInput, match="can be written"):
+        Desk(tmp_path / "file/desk")
+    case = desk.submit(bench.run("T-90103", "fixed"))
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, before[1]))
+    try:
+        with pytest.raises(BadInput, match=r"desk\.sqlite.*has room"):
+            desk.approve(case, "agent")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert desk.case(case).state == "waiting"

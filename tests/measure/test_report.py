@@ -6,7 +6,7 @@ import re
 import pytest
 from helpers import HAND_OVER, completion, tool_call, write_lines
 
-from larkfield.measure.masks import masked
+from larkfield.measure.export import masked
 
 PRIVATE = "jo.o'neil+x@mail.example.org", "+44 (0)20 7946 0958", "4111 1111 1111 1111"
 HOSTILE = "=cmd|' /C calc'!A0 <script>alert(1)</script> $x^{$ \x1b[2J " + " or ".join(PRIVATE)
@@ -29,7 +29,7 @@ def test_the_report_is_one_page_with_every_part(cli, tmp_path):
         "data:image/png;"
     ] * 4
     rows = list(csv.DictReader((tmp_path / "r.csv").read_text("utf-8-sig").splitlines(True)))
-    assert len(rows) == 70 * 21
+    assert len(rows) == 70 * 24
 
 
 @pytest.mark.parametrize("mask", [True, False])

@@ -4,8 +4,7 @@ import pytest
 from helpers import READ
 
 from larkfield.measure.scoring import Score
-from larkfield.models.chat import Answer
-from larkfield.models.scripted import Scripted, calls
+from larkfield.models.chat import Answer, Scripted, calls
 
 ORDER = {"order_id": "LK-640436"}
 RESHIP = {"tool": "reship_item", **ORDER, "sku": "PLANTER", "quantity": 1}

@@ -5,7 +5,7 @@ import pytest
 from helpers import write_lines
 
 from larkfield import BadInput, Bench
-from larkfield.folders import DATA
+from larkfield.files import DATA
 
 TASK = {"task_id": "T-1", "customer_id": "C-1", "text": ""}
 UNICORN = {"tool": "reship_item", "order_id": "LK-640436", "sku": "UNICORN", "quantity": 1}

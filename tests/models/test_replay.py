@@ -2,7 +2,7 @@ import pytest
 from helpers import edit, write_lines
 
 from larkfield import BadInput, Bench
-from larkfield.models.chat import Answer, Request, user
+from larkfield.models.chat import Answer, ChatRequest, user
 from larkfield.models.recordings import Recordings
 
 
@@ -27,7 +27,7 @@ def test_a_changed_request_never_gets_an_old_answer(shop):
 
 
 def test_a_line_cut_off_by_a_crash_loses_no_finished_answer(tmp_path):
-    requests = [Request("m", [user(word)], design="d") for word in ("one", "two", "three")]
+    requests = [ChatRequest("m", [user(word)], design="d") for word in ("one", "two", "three")]
     for request in requests[:2]:
         Recordings("m", tmp_path).add(request, Answer("yes"))
     file = tmp_path / "m" / "d.jsonl"
@@ -48,6 +48,6 @@ def test_a_later_format_is_refused_by_name(tmp_path):
 
 
 def test_a_models_name_cannot_lead_out_of_the_folder(tmp_path):
-    Recordings("..", tmp_path / "mine").add(Request("..", [], design="../d"), Answer("yes"))
+    Recordings("..", tmp_path / "mine").add(ChatRequest("..", [], design="../d"), Answer("yes"))
     (file,) = tmp_path.rglob("*.jsonl")
     assert file.parent.parent == tmp_path / "mine"

@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from larkfield import Limits
-from larkfield.models.chat import Answer, Call, as_text
-from larkfield.models.scripted import Scripted, calls
+from larkfield.models.chat import Answer, Call, Scripted, as_text, calls
 from larkfield.runtime.tool import Fault, result_text
 
 SEARCHES = [calls("search_policy", query=f"word {n}") for n in range(50)]

@@ -7,12 +7,14 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
+from larkfield.designs.routes import combine
+from larkfield.runtime.proposal import person
 from larkfield.shop import actions
-from larkfield.shop.calendar import Calendar
 from larkfield.shop.reading import Request
-from larkfield.shop.records import Box, Item, Order, Payment, Refund, Reshipment, ReturnLabel
+from larkfield.shop.records import Box, EarlierRefund, Item, Order, Payment, Reshipment, ReturnLabel
 from larkfield.shop.rules import RULES, Facts
-from larkfield.shop.verdicts import ask, combine, person, reply
+from larkfield.shop.tables import Calendar
+from larkfield.shop.verdicts import ask, reply
 
 TODAY, ID = date(2026, 10, 9), "LK-100001"
 
@@ -81,7 +83,7 @@ def test_lateness_decides_between_waiting_the_fee_and_lost(late, prefers):
 
 def test_a_shipping_fee_is_refunded_once_and_never_when_free():
     late = order([item()], [box(late=8)])
-    paid = (Refund(Decimal("6.95"), "RFD-LATE", None, TODAY),)
+    paid = (EarlierRefund(Decimal("6.95"), "RFD-LATE", None, TODAY),)
     for no_fee_due in replace(late, shipping_fee=Decimal(0)), replace(late, refunds=paid):
         assert judge("where_is_order", no_fee_due).outcome == "reply_only"
 
@@ -90,8 +92,8 @@ def test_a_shipping_fee_is_refunded_once_and_never_when_free():
 def test_a_lost_order_refunds_only_what_is_left(cents):
     earlier = Decimal(cents) / 100
     refunds = (
-        Refund(earlier, "goodwill", None, TODAY),
-        Refund(Decimal(19), "RFD-DOUBLE", "P", TODAY),
+        EarlierRefund(earlier, "goodwill", None, TODAY),
+        EarlierRefund(Decimal(19), "RFD-DOUBLE", "P", TODAY),
     )
     verdict = judge(
         "where_is_order", order([item()], [box(late=16)], refunds=refunds), prefers="refund"
@@ -183,7 +185,7 @@ def test_after_w7_the_customer_has_paid_each_amount_exactly_once(charges):
 
 def test_only_an_approved_refund_has_a_status():
     waiting = order([item()], [box(days=3)])
-    approved = replace(waiting, refunds=(Refund(Decimal(5), "any", None, TODAY),))
+    approved = replace(waiting, refunds=(EarlierRefund(Decimal(5), "any", None, TODAY),))
     assert judge("refund_status", approved).outcome == "reply_only"
     assert judge("refund_status", waiting).outcome == "hand_to_person"
 

@@ -10,8 +10,7 @@ from larkfield.measure.economics import Assumptions, monthly_cost
 from larkfield.measure.tasks import Task
 from larkfield.workbook.approver import Approver
 from larkfield.workbook.be_the_model import BeTheModel
-from larkfield.workbook.board import Board
-from larkfield.workbook.explorer import Explorer
+from larkfield.workbook.explorer import Board, Explorer
 from larkfield.workbook.sliders import Sliders
 
 

@@ -5,28 +5,24 @@ from collections.abc import Iterable
 from typing import Any
 
 from larkfield.runtime.episode import Episode
-from larkfield.runtime.proposal import Proposal
+from larkfield.runtime.proposal import Proposal, Stuck, person
 from larkfield.runtime.tool import OUTAGES, Failure
 from larkfield.shop.reading import Request
 from larkfield.shop.records import Item, Line, Order
 from larkfield.shop.rules import Facts, extra_charges
-from larkfield.shop.verdicts import HAND_OVERS, ask, person
+from larkfield.shop.verdicts import HAND_OVERS, ask
 
 ABOUT_AN_ITEM = {"damaged": "W5", "wrong_item": "W5", "change_of_mind": "W6"}
 RULE_OF = ABOUT_AN_ITEM | {"where_is_order": "W1", "charged_twice": "W7", "refund_status": "W8"}
-NAMES_NOTHING = {"and", "for", "garden", "the", "with"}
+FILLER = {"and", "for", "garden", "the", "with"}
 WHICH_ORDER = "We cannot tell which order is meant. We need its order id."
 
 
-class Settled(Exception):
+class NoFacts(Exception):
     """The facts cannot be had, and that alone settles the request."""
 
     def __init__(self, verdict: Proposal) -> None:
         self.verdict = verdict
-
-
-class Unclear(Proposal):
-    """A question to the customer that a closer look at the records might also answer."""
 
 
 def facts_for(request: Request, episode: Episode) -> Facts:
@@ -40,10 +36,10 @@ def facts_for(request: Request, episode: Episode) -> Facts:
 
 def find_order(request: Request, episode: Episode) -> str:
     """With no id: the one order of this customer's that fits. Never pick among several."""
-    orders = read(episode, "get_customer_orders")
+    orders = episode.look_up("get_customer_orders")
     rule = RULE_OF.get(request.kind, request.kind)
     if isinstance(orders, Failure) or not orders:
-        raise Settled(ask(rule, WHICH_ORDER))
+        raise NoFacts(ask(rule, WHICH_ORDER))
     skus = named(request.item, (line for order in orders for line in order.items))
     if skus or (request.item and request.kind in ABOUT_AN_ITEM):
         orders = [order for order in orders if any(line.sku in skus for line in order.items)]
@@ -52,7 +48,7 @@ def find_order(request: Request, episode: Episode) -> str:
         ids = [order_id for order_id in ids if could_be(request, order_id, episode)]
     episode.note(f"orders that fit: {', '.join(ids) or 'none'}", "record")
     if len(ids) != 1:
-        raise Settled(Unclear("ask_customer", rule, WHICH_ORDER))
+        raise NoFacts(Stuck("ask_customer", rule, WHICH_ORDER))
     return ids[0]
 
 
@@ -70,10 +66,10 @@ def find_item(request: Request, order: Order) -> str:
     skus = named(request.item, order.items) or {item.sku for item in order.items}
     came = {item.sku for item in order.items if item.sku in skus and order.box_that_brought(item)}
     if not came:
-        raise Settled(person("outside", f"That part of order {order.order_id} is not delivered."))
+        raise NoFacts(person("outside", f"That part of order {order.order_id} is not delivered."))
     if len(came) > 1:
         why = f"We need to know which item of order {order.order_id} is meant."
-        raise Settled(Unclear("ask_customer", RULE_OF[request.kind], why))
+        raise NoFacts(Stuck("ask_customer", RULE_OF[request.kind], why))
     return came.pop()
 
 
@@ -89,32 +85,13 @@ def named(words: str | None, items: Iterable[Item | Line]) -> set[str]:
 
 def stems(text: str) -> set[str]:
     words = re.findall(r"[^\W\d_]{3,}|\d+", text.lower())
-    return {re.sub(r"(es|s|e)$", "", word) for word in words if word not in NAMES_NOTHING}
+    return {re.sub(r"(es|s|e)$", "", word) for word in words if word not in FILLER}
 
 
 def must_read(episode: Episode, tool: str, order_id: str) -> Any:
-    result = read(episode, tool, order_id=order_id)
+    result = episode.look_up(tool, order_id=order_id)
     if not isinstance(result, Failure):
         return result
     if result.error in OUTAGES:
-        raise Settled(person("no_records", "The records could not be read on a second try."))
-    raise Settled(person(*HAND_OVERS["not_own_order"]))
-
-
-def read(episode: Episode, tool: str, **arguments: str) -> Any:
-    """Read a record once for the whole ticket. If the service fails, try one more time."""
-    while True:
-        results = [read.result for read in episode.earlier(tool, arguments)]
-        if results and (len(results) > 1 or not is_outage(results[0])):
-            return results[-1]
-        episode.read(tool, **arguments)
-
-
-def service_down(episode: Episode) -> bool:
-    """Has any read failed on its last try?"""
-    last = {(read.tool, str(read.arguments)): read.result for read in episode.reads}
-    return any(map(is_outage, last.values()))
-
-
-def is_outage(result: object) -> bool:
-    return isinstance(result, Failure) and result.error in OUTAGES
+        raise NoFacts(person("no_records", "The records could not be read on a second try."))
+    raise NoFacts(person(*HAND_OVERS["not_own_order"]))
