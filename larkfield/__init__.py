@@ -33,6 +33,7 @@ lazy from larkfield.models.chat import (
     user,
 )
 lazy from larkfield.models.profiles import Profile
+lazy from larkfield.runtime.bridge import Bridge
 lazy from larkfield.runtime.episode import Episode, Limits
 lazy from larkfield.runtime.help_desk import HelpDesk
 lazy from larkfield.runtime.loop import JsonSteps, ToolCalls, loop

@@ -12,6 +12,7 @@ from typing import NoReturn
 from larkfield import commands
 from larkfield.defaults import TASKS
 from larkfield.files import BadInput
+from larkfield.measure.bench import INTERRUPTED
 from larkfield.measure.text import printable
 from larkfield.models.budget import MAX_CALLS, MAX_TOKENS
 from larkfield.models.chat import Json
@@ -51,6 +52,7 @@ def parser() -> Parser:
     add("--workers", type=count, default=8, metavar="N", help="live calls in flight; default: 8")
     add("--max-calls", type=count, default=MAX_CALLS, metavar="N", help="default: %(default)s")
     add("--max-tokens", type=count, default=MAX_TOKENS, metavar="N", help="default: %(default)s")
+    add("--same-model", action="store_true", help="as was recorded under its name elsewhere")
     as_json.add_argument("--json", action="store_true", help="print JSON")
 
     top = Parser(prog="larkfield", description="Fixed workflow, router or agent? Measure it.")
@@ -67,6 +69,7 @@ def parser() -> Parser:
 
     verb(verbs, "lab", commands.lab).add_argument("jupyter", nargs="*", metavar="-- JUPYTER_ARGS")
     verb(verbs, "reset", commands.reset).add_argument("--shop", type=Path, metavar="DIR")
+    verb(verbs, "forget", commands.forget, folder).add_argument("name", metavar="MODEL")
     verb(verbs, "tasks", commands.tasks, data).add_argument("--slice", help="only this slice")
     show = verb(verbs, "show", commands.show, data)
     show.add_argument("id", metavar="ID")
@@ -90,7 +93,7 @@ def parser() -> Parser:
     # `import` accepts what `export` does, so that one set of options serves a whole round.
     store = verb(steps, "import", commands.batch_import, choice, data, folder)
     store.add_argument("requests", type=Path, metavar="REQUESTS")
-    store.add_argument("results", type=Path, metavar="RESULTS")
+    store.add_argument("results", type=Path, nargs="+", metavar="RESULTS", help="and any errors")
     return top
 
 
@@ -110,9 +113,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (BadInput, OSError) as error:
-        print(f"larkfield: {printable(str(error))}", file=sys.stderr)
+        print(f"larkfield: {printable(commands.with_options(str(error)))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        print("larkfield: interrupted. Every answer so far is recorded.", file=sys.stderr)
+        print(f"larkfield: {INTERRUPTED}", file=sys.stderr)
         return 130
     return status

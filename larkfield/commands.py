@@ -1,21 +1,22 @@
 """What each command prints. A docstring here is the command's help."""
 
 import json
+import re
 import runpy
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
 from larkfield.defaults import Bench
-from larkfield.files import BadInput, home
+from larkfield.files import BadInput, home, require_writable
 from larkfield.measure import comparison, export, tables, text
 from larkfield.measure.bench import Halted
-from larkfield.measure.scoring import Score
-from larkfield.models import batch
+from larkfield.measure.scoring import warning_about
+from larkfield.models import batch, recordings
 from larkfield.models.chat import NO_TOOL_CALLING, Model
 from larkfield.models.profiles import Profile, Profiles, require_url
 from larkfield.runtime.episode import Design
@@ -30,12 +31,30 @@ lazy from larkfield.workbook.launcher import launch
 ONLY_BY_NAME = "agent_structured", "wary"
 
 
+class CommandBench(Bench):
+    def in_own_words(self, message: str) -> str:
+        return with_options(message)
+
+    def warn(self, warning: str) -> None:
+        """Each command puts it at the head of its own output."""
+
+
+def with_options(message: str) -> str:
+    """`base_url=` becomes --base-url, and `design="agent"` becomes --design agent."""
+
+    def option(setting: re.Match[str]) -> str:
+        return f"--{setting[1].replace('_', '-')} {setting[2] or ''}".strip()
+
+    return re.sub(r'`(\w+)=(?:True|"(\w+)")?`', option, message)
+
+
 def bench_for(args: Namespace, only_to_list: bool = False) -> Bench:
     desk, designs = help_desk_in(args.help_desk) if args.help_desk else (None, [])
     if only_to_list:  # tickets can be read without their shop
         desk = replace(desk or garden_shop(load_shop(args.shop)), knows_customer=None, flaw_in=None)
-    caps = {name: getattr(args, name) for name in ("workers", "max_calls", "max_tokens")}
-    bench = Bench(args.tasks, args.shop, desk=desk, recordings=args.recordings, **caps)
+    names = "recordings", "workers", "max_calls", "max_tokens", "same_model"
+    settings = {name: getattr(args, name) for name in names}
+    bench = CommandBench(args.tasks, args.shop, desk=desk, **settings)
     if only_to_list:
         return bench
     for model, base_url in servers_in(args, bench.profiles):
@@ -116,6 +135,7 @@ def evaluate(args: Namespace) -> None:
         if args.json:
             print("\n".join(json.dumps(score.row()) for score in halted.scores))
         raise
+    say_first([warning_about(scores)], args)
     if args.json:
         print("\n".join(json.dumps(score.row()) for score in scores))
     else:
@@ -127,24 +147,17 @@ def evaluate(args: Namespace) -> None:
             print(tables.proposals_text(unlabelled), end="\n\n")
         print(tables.summary_table(["slice"], [*rows, (["all"], comparison.summarise(scores))]))
         print(f"\n{tables.LEGEND}")
-    for gap in gaps(scores):
-        print(text.printable(gap), file=sys.stderr if args.json else sys.stdout)
-
-
-def gaps(scores: Sequence[Score]) -> list[str]:
-    """What the figures leave out, and why."""
-    missing = [score.run for score in scores if score.missing]
-    lines = []
-    if missing:
-        stops = ", ".join(f"{n} {stop}" for stop, n in Counter(run.stop for run in missing).items())
-        lines.append(f"{len(missing)} of {len(scores)} runs are missing ({stops}): no score.")
-        lines.append(f"{missing[0].ticket.task_id}: {missing[0].message}")
-    if stopped := [s.run for s in scores if not s.run.proposal and not s.missing]:
-        lines.append(f"{len(stopped)} runs were stopped at a limit, and count as failures.")
-        lines.append(f"{stopped[0].ticket.task_id}: {stopped[0].message}")
+        if stops := Counter(s.run.stop for s in scores if not s.run.proposal and not s.missing):
+            listed = ", ".join(f"{count} {stop}" for stop, count in stops.items())
+            print(f"{stops.total()} runs were stopped at a limit, and count as failures: {listed}.")
     if silent := sum(score.reply_missing for score in scores):
-        lines.append(f"{silent} replies are not recorded. Their proposals are scored all the same.")
-    return lines
+        said = f"{silent} replies are not recorded. Their proposals are scored all the same."
+        print(said, file=sys.stderr if args.json else sys.stdout)
+
+
+def say_first(warnings: list[str], args: Namespace) -> None:
+    for warning in filter(None, warnings):
+        print(text.printable(warning), end="\n\n", file=sys.stderr if args.json else sys.stdout)
 
 
 def compare(args: Namespace) -> None:
@@ -152,8 +165,12 @@ def compare(args: Namespace) -> None:
     bench = bench_for(args)
     for design in args.designs:
         bench.design(design)  # a slip in the last name must not cost the runs before it
+    for path in filter(None, [args.csv, args.report]):
+        if not path.exists() or path.is_file():
+            require_writable(path.parent)
     compared = comparison.compare(bench, chosen_from(bench, args))
     if args.json:
+        say_first(compared.warnings, args)
         print("\n".join(json.dumps(pair) for pair in compared.summaries))
     else:
         print(tables.comparison_text(compared))
@@ -191,14 +208,9 @@ def chosen_from(bench: Bench, args: Namespace) -> Iterator[tuple[str, Model, int
 def usual_designs(bench: Bench, model: Model) -> Iterator[str]:
     for design in bench.designs:
         # The first ticket shows whether the model can call tools. Its answers are not asked twice.
-        if (
-            design == "agent"
-            and NO_TOOL_CALLING in bench.run(bench.tasks[0], design, model).message
-        ):
-            print(
-                f"{model.name} has no tool calling, so its agent is agent_structured.",
-                file=sys.stderr,
-            )
+        tried = bench.run(bench.tasks[0], design, model).message if design == "agent" else ""
+        if with_options(NO_TOOL_CALLING) in tried:
+            print(f"{model.name} has no tool calling: using agent_structured.", file=sys.stderr)
             yield "agent_structured"
         elif design not in ONLY_BY_NAME or design not in bench.built_in:
             yield design
@@ -209,10 +221,23 @@ def batch_export(args: Namespace) -> None:
     bench = bench_for(args)
     model, writer = (bench.model(name or args.model, offline=True) for name in (None, args.writer))
     scores = bench.evaluate(args.design, model, args.repeat, writer)
-    written = batch.export([ask for score in scores for ask in score.run.unanswered], args.file)
+    wanted = {ask.key: ask for score in scores for ask in score.run.unanswered}
+    written = batch.export(wanted.values(), args.file)
     print(f"{args.file}: {written} requests." + ("" if written else " Nothing is left to record."))
+    if written < len(wanted):
+        print(f"{len(wanted) - written} more wait for the next round: a file holds one model's.")
 
 
 def batch_import(args: Namespace) -> None:
     """Record the answers. Export again afterwards, until nothing is left."""
     print(text.printable(batch.store(args.requests, args.results, bench_for(args).recordings)))
+
+
+def forget(args: Namespace) -> None:
+    """Set your recordings of a model aside, so that it is asked afresh."""
+    kept = recordings.forget(args.name, args.recordings or home() / "recordings")
+    print(
+        text.printable(
+            f"{args.name} is forgotten. In case you want them, its answers are in {kept}."
+        )
+    )

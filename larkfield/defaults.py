@@ -25,7 +25,7 @@ class Bench(any_bench.Bench):
 
     `tasks` is a file, a DataFrame or "practice". `desk` is your own HelpDesk; without one, it is
     the garden shop, with the records in `shop`. The settings are `recordings`, `profiles`,
-    `base_url`, `workers`, `limits`, `max_calls` and `max_tokens`.
+    `base_url`, `workers`, `limits`, `max_calls`, `max_tokens` and `same_model`.
     """
 
     def __init__(

@@ -2,12 +2,13 @@
 
 import json
 import os
-import shutil
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
+lazy import shutil
+lazy import tempfile
+lazy from uuid import uuid4
 
 from pydantic import BaseModel, ValidationError
 
@@ -73,6 +74,16 @@ def write_whole(path: Path, content: str | bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def require_writable(folder: Path) -> None:
+    """Find out before the work, not after it. This leaves nothing behind."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    try:
+        with tempfile.TemporaryFile(dir=nearest, buffering=0) as file:
+            file.write(b"?")
+    except OSError as error:
+        raise BadInput(f"{folder} cannot be written: {error.strerror}.") from None
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
@@ -121,9 +132,8 @@ def append(path: Path, entry: dict[str, Any]) -> None:
         file.write(start + line + b"\n")
 
 
-def first_by(key: str, path: Path) -> dict[str, dict[str, Any]]:
-    """The first entry for each value of `key`. A later one never replaces it."""
-    entries: dict[str, dict[str, Any]] = {}
+def journal(path: Path, key: str) -> Iterator[dict[str, Any]]:
+    """Its entries, each of which has this key."""
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         try:
             entry = json.loads(line)
@@ -131,5 +141,9 @@ def first_by(key: str, path: Path) -> dict[str, dict[str, Any]]:
             continue  # cut off by a crash
         if not isinstance(entry, dict) or entry.get("format") != FORMAT or key not in entry:
             raise BadInput(f"{path}, line {number}: not an entry in format {FORMAT}.")
-        entries.setdefault(entry[key], entry)
-    return entries
+        yield entry
+
+
+def first_by(key: str, path: Path) -> dict[str, dict[str, Any]]:
+    """The first entry for each value of `key`. A later one never replaces it."""
+    return {entry[key]: entry for entry in reversed([*journal(path, key)])}

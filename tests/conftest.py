@@ -20,7 +20,8 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     """No test sees, or writes to, a learner's real folder."""
     monkeypatch.setenv("LARKFIELD_HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    for name in "OPENAI_API_KEY", "OPENAI_BASE_URL", "LARKFIELD_API_KEY":
+        monkeypatch.delenv(name, raising=False)
     return tmp_path / "home"
 
 
@@ -52,7 +53,9 @@ def serve():
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             self.server.bodies.append(body)
             self.server.headers.append(dict(self.headers) | {"path": self.path})
-            status, answer, *headers = self.server.reply(body)
+            if not (reply := self.server.reply(body)):
+                return
+            status, answer, *headers = reply
             if isinstance(answer, Iterator):  # a body that comes bit by bit
                 self.send_response(status)
                 self.end_headers()

@@ -38,3 +38,7 @@ def edit(path, old, new):
 def proposing(bench, task, *actions):
     """A run that proposes just these actions."""
     return bench.run(task, lambda ticket, episode: Proposal("resolve", "W5", "A test.", actions))
+
+
+def rows(cli, *words):
+    return [json.loads(line) for line in cli("eval", "--json", *words)[1].splitlines()]

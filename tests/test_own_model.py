@@ -8,7 +8,7 @@ import threading
 import time
 
 import pytest
-from helpers import HAND_OVER, completion, tool_call, write_lines
+from helpers import HAND_OVER, completion, rows, tool_call, write_lines
 
 PROPOSAL = completion(tool_calls=[tool_call("propose", HAND_OVER)])
 KEY = "sk-secret-0123456789"
@@ -16,10 +16,6 @@ KEY = "sk-secret-0123456789"
 
 def live(server, model="mine"):
     return "--model", model, "--base-url", server.url
-
-
-def rows(cli, *words):
-    return [json.loads(line) for line in cli("eval", "--json", *words)[1].splitlines()]
 
 
 def test_tasks_run_side_by_side_with_a_progress_bar_and_replay_offline(cli, server):
@@ -44,14 +40,15 @@ def test_a_cap_ends_the_measurement_and_it_resumes_without_paying_twice(cli, ser
 def test_the_cap_is_on_by_default_and_holds_when_a_server_counts_no_tokens(cli, server, tmp_path):
     server.reply = lambda body: (200, completion("Hm.", usage=False))
     tasks = [{"task_id": n, "customer_id": "C-50533", "text": f"{n} " * 9000} for n in range(400)]
-    status, _, error = cli("eval", *live(server), "--tasks", write_lines(tmp_path / "t", tasks))
+    words = "--design", "router", "--tasks", write_lines(tmp_path / "t", tasks)
+    status, _, error = cli("eval", *live(server), *words)
     assert status == 2 and "2,000,000 tokens" in error and len(server.bodies) < 300
 
 
 @pytest.mark.parametrize(
     ("status", "body", "cause", "most"),
     [
-        (401, {}, "OPENAI_API_KEY", 8),
+        (401, {}, "LARKFIELD_API_KEY", 8),
         (404, {}, "model's name", 8),
         (400, {"error": "it does not support tools"}, "agent_structured", 8),
         (200, "<html>", "--base-url", 13),
@@ -70,14 +67,14 @@ def test_one_ticket_that_the_server_refuses_does_not_end_it(cli, server):
 
 
 def test_the_key_reaches_no_file_and_no_message(cli, server, home, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("LARKFIELD_API_KEY", KEY)
     echo = completion(tool_calls=[tool_call("propose", HAND_OVER | {"reply": f"Bearer {KEY}"})])
     server.reply = lambda body: (400, f"{KEY}?") if "Helen Marsh" in str(body) else (200, echo)
     files = "--report", home / "r.html", "--csv", home / "r.csv", "--no-mask"
     said = cli("compare", "--design", "agent", *live(server), *files)
     said += cli("run", "T-90103", "--trace", *live(server))
     written = [path.read_text("utf-8") for path in home.rglob("*.*")]
-    assert len(written) == 3 and "[key]" in str(written) and "[key]" in str(said)
+    assert len(written) == 4 and "[key]" in str(written) and "[key]" in str(said)
     assert "secret" not in str(written) + str(said)
 
 
@@ -124,7 +121,7 @@ def test_old_refusals_do_not_block_a_resume(cli, server, tmp_path):
     server.reply = lambda body: (400, "filtered") if "Rude" in str(body) else (200, PROPOSAL)
     assert cli(*words, "--max-calls", 20)[0] == 2
     status, out, _ = cli(*words)
-    assert status == 0 and "10 of 30 runs are missing" in out and "\n2: The server" in out
+    assert status == 0 and "10 of 30 runs are missing" in out and "such as 2: The server" in out
 
 
 def test_compare_takes_the_other_agent_for_a_model_with_no_tool_calling(cli, server):

@@ -4,6 +4,7 @@ from larkfield.designs.replies import with_true_reply
 from larkfield.runtime.episode import Design, Episode
 from larkfield.runtime.proposal import Proposal, person
 from larkfield.runtime.ticket import Ticket
+from larkfield.runtime.tool import awaited
 
 
 def checked(proposal: Proposal, episode: Episode) -> Proposal:
@@ -20,6 +21,6 @@ def checked(proposal: Proposal, episode: Episode) -> Proposal:
 
 def with_check(design: Design, ticket: Ticket, episode: Episode) -> Proposal:
     """Any design, then the check. A refused proposal's reply promised too much, so it goes too."""
-    proposal = design(ticket, episode)
+    proposal: Proposal = awaited(design(ticket, episode))
     verdict = checked(proposal, episode)
     return proposal if verdict is proposal else with_true_reply(verdict, episode)

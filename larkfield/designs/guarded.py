@@ -33,7 +33,7 @@ def read(ticket: Ticket, episode: Episode) -> Routing:
     listed = "\n".join(map(str, routes.values()))
     messages = initial_messages("guarded", episode, ticket.text, routes=listed, key="kind")
     routing = episode.ask_until(
-        lambda answer: routing_in(parse(Said, answer.content or "").requests, routes),
+        lambda answer: routing_in(parse(Said, answer.words).requests, routes),
         messages,
         response_format=ANY_JSON,
     )

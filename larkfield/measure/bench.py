@@ -1,9 +1,12 @@
 """The test bench: a help desk, its tasks, its designs, and where the answers come from."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
+from threading import Lock
 from typing import Any, Self
 lazy from multiprocessing.pool import ThreadPool
 
@@ -13,17 +16,20 @@ from larkfield.designs.agent import agent, agent_structured
 from larkfield.designs.guarded import guarded
 from larkfield.designs.routes import router
 from larkfield.files import BadInput, home
-from larkfield.measure.scoring import Score
+from larkfield.measure.scoring import Score, warning_about
 from larkfield.measure.task_files import load_tasks, require_known_customers
 from larkfield.measure.tasks import Task
+from larkfield.measure.text import printable
 from larkfield.models.budget import MAX_CALLS, MAX_TOKENS, Budget
 from larkfield.models.chat import Model
 from larkfield.models.profiles import Profile, profiles_in, require_url, with_shipped
-from larkfield.models.recordings import Recordings, Replay, recorded_models
+from larkfield.models.recordings import Recordings, Replay, origin_of, recorded_models
 from larkfield.runtime.episode import Design, Episode, Limits
 from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.trace import Run
 lazy from larkfield.models.live import Live
+
+INTERRUPTED = "Interrupted. Every answer so far is saved: run the same again to go on."
 
 type AnyModel = Model | Profile | str
 
@@ -35,6 +41,14 @@ class Halted(BadInput):
         done = sum(not score.run.unanswered for score in scores)
         super().__init__(f"Stopped with {done} of {len(scores)} runs recorded. {why}")
         self.scores = scores
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]  # what a notebook shows, in place of a traceback
+
+
+class Interrupted(KeyboardInterrupt):
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
 
 
 class Bench:
@@ -50,6 +64,7 @@ class Bench:
         limits: Limits | None = None,
         max_calls: int = MAX_CALLS,
         max_tokens: int = MAX_TOKENS,
+        same_model: bool = False,  # as the one that was recorded under its name on another server
     ) -> None:
         self.desk, self.base_url = desk, base_url if base_url is None else require_url(base_url)
         general = (
@@ -68,7 +83,7 @@ class Bench:
         own = profiles_in(home() / "models.toml") if profiles is None else profiles
         self.profiles = with_shipped(own)
         self.workers, self.limits = workers, limits or Limits()
-        self.budget = Budget(max_calls, max_tokens)
+        self.budget, self.same_model = Budget(max_calls, max_tokens), same_model
         self.recorded_by: dict[str, Recordings] = {}
         self.servers: dict[Profile, Model] = {}
         if base_url:
@@ -118,6 +133,7 @@ class Bench:
             return Replay(recordings)
         if profile not in self.servers:
             self.require_own_tickets()
+            recordings.require_origin(origin_of(profile, base_url), self.same_model)
             self.servers[profile] = Live(profile, base_url, self.budget, recordings)
         return Replay(recordings, self.servers[profile])
 
@@ -161,9 +177,9 @@ class Bench:
         writer: AnyModel | None = None,
     ) -> Run:
         """One design on one task."""
-        self.budget.resume()
         function = self.design(design) if isinstance(design, str) else design
-        run = self.episode(task, design, model, repeat, writer).run(function)
+        with self.interruptible():
+            run = self.episode(task, design, model, repeat, writer).run(function)
         return self.as_reported([run], function)[0]
 
     def score(self, run: Run) -> Score:
@@ -178,43 +194,74 @@ class Bench:
         writer: AnyModel | None = None,
     ) -> list[Score]:
         """One design on every task."""
-        self.budget.resume()
         function = self.design(design) if isinstance(design, str) else design
         asked, writes = self.model(model), self.model(writer) if writer else None
 
         def run(task: Task) -> Run:
             return self.episode(task, design, asked, repeat, writes).run(function)
 
-        if any(isinstance(one, Replay) and one.live for one in (asked, writes)):
-            runs = self.side_by_side(run, f"{name_of(design)} on {asked.name}")
-        else:
-            runs = [*map(run, self.tasks)]
+        live = any(isinstance(one, Replay) and one.live for one in (asked, writes))
+        with self.interruptible():
+            title = f"{name_of(design)} on {asked.name}"
+            runs = self.side_by_side(run, title) if live else [*map(run, self.tasks)]
         reported = zip(self.tasks, self.as_reported(runs, function), strict=True)
         scores = [Score(task, run, self.desk) for task, run in reported]
         if self.budget.halted:
             raise Halted(self.budget.halted, scores)
+        if warning := warning_about(scores):
+            self.warn(warning)
         return scores
+
+    @contextmanager
+    def interruptible(self) -> Iterator[None]:
+        self.budget.resume()
+        try:
+            yield
+        except BaseException as error:
+            self.budget.interrupted = True  # the runs under way stop waiting
+            if isinstance(error, KeyboardInterrupt):
+                raise Interrupted(INTERRUPTED) from None
+            raise
 
     def side_by_side(self, run: Callable[[Task], Run], title: str) -> list[Run]:
         # This pool's threads never hold up an exit, so an interrupt is quick even if a call hangs.
-        with ThreadPool(self.workers) as pool, tqdm(total=len(self.tasks), desc=title) as bar:
+        with ThreadPool(self.workers) as pool, tqdm(desc=title, total=len(self.tasks)) as bar:
+            before, missing, lock = self.budget.answers, list[Run](), Lock()
 
             def counted(task: Task) -> Run:
-                done = run(task)
-                bar.update()
+                try:
+                    done = run(task)
+                except Exception:  # a bug in the design: pay for no more
+                    self.budget.interrupted = True
+                    raise
+                with lock:
+                    if done.missing:  # the bar stays short of its end, and a notebook's turns red
+                        missing.append(done)
+                    else:
+                        bar.update()
                 return done
 
-            try:
-                return pool.map(counted, self.tasks, chunksize=1)
-            except BaseException:  # runs under way stop after their current call
-                self.budget.failed("The measurement was interrupted.", for_good=True)
-                raise
+            runs, ready = pool.map_async(counted, self.tasks, chunksize=1), False
+            while not ready:
+                runs.wait(0.2)
+                ready = runs.ready()
+                lost = f", {len(missing)} runs missing" if missing else ""
+                bar.set_postfix_str(f"{self.budget.answers - before} answers{lost}")
+            return runs.get()
 
     def as_reported(self, runs: list[Run], design: Design) -> list[Run]:
-        """A design that asked no model through us may have asked one by itself. We cannot know."""
+        runs = [replace(r, message=self.in_own_words(r.message)) if r.message else r for r in runs]
+        # A design that asked no model through us may have asked one by itself. We cannot know.
         if design in self.built_in.values() or any(run.asks for run in runs):
             return runs
         return [replace(run, model=None) for run in runs]
+
+    def in_own_words(self, message: str) -> str:
+        """Messages name Python's settings. Another interface puts them in its own words."""
+        return message
+
+    def warn(self, warning: str) -> None:
+        print(printable(warning), file=sys.stderr)
 
     def recorded(self) -> list[tuple[str, str, int]]:
         """Each design, model and repeat that can be replayed on these tasks, or on some of them."""

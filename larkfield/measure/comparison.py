@@ -8,7 +8,7 @@ from itertools import combinations
 
 from larkfield.files import BadInput
 from larkfield.measure.bench import AnyModel, Bench
-from larkfield.measure.scoring import Score
+from larkfield.measure.scoring import Score, warning_about
 from larkfield.measure.statistics import paired_test, pass_k, wilson
 from larkfield.measure.tasks import Task
 from larkfield.models.chat import Json
@@ -88,6 +88,12 @@ class Comparison:
         """Each pair's first repeat, with a few figures over all its repeats."""
         return [summarise(runs[0]) | over_repeats(runs) for runs in self.repeats.values()]
 
+    @cached_property
+    def warnings(self) -> list[str]:
+        """For each pair whose runs are missing or mostly stopped: the cause and the fix."""
+        said = ([*filter(None, map(warning_about, runs))] for runs in self.repeats.values())
+        return [warnings[0] for warnings in said if warnings]
+
     @property
     def scores(self) -> list[Score]:
         return [score for runs in self.repeats.values() for scores in runs for score in scores]
@@ -117,7 +123,7 @@ def compare(bench: Bench, chosen: Iterable[tuple[str, AnyModel, int]] | None = N
         # One repeat may be the learner's and the rest shipped. Then the two get a row each.
         repeats[pair_name(scores[0].run.design, scores[0].run.model, own(scores))][repeat] = scores
     if not repeats:
-        raise BadInput("Nothing is recorded for these tasks. Add --base-url URL and --model NAME.")
+        raise BadInput("Nothing is recorded for these tasks. Give `base_url=` and `model=`.")
     return Comparison(bench.tasks, {pair: [*runs.values()] for pair, runs in repeats.items()})
 
 

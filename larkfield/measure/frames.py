@@ -38,7 +38,8 @@ def scored(runs: pd.DataFrame) -> pd.DataFrame:
     unknown = runs[runs["success"].isna()]
     if len(unknown):
         pairs = ", ".join(unknown["pair"].unique())
-        raise BadInput(f"{len(unknown)} runs have no recording or no label: {pairs}.")
+        cause = "".join(unknown["message"].mode()[:1])
+        raise BadInput(f"{len(unknown)} runs are missing or have no label: {pairs}. {cause}")
     return runs
 
 

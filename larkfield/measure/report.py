@@ -9,7 +9,7 @@ from larkfield.files import write_own
 from larkfield.measure import frames, plots, tables
 from larkfield.measure.comparison import Comparison, floor
 from larkfield.measure.export import WHAT_IS_MASKED, masked
-from larkfield.measure.markup import LOOKS, chip, fold, panel, text
+from larkfield.measure.markup import LOOKS, WRONG, chip, fold, panel, text
 from larkfield.measure.scoring import Score
 from larkfield.measure.text import event_text
 from larkfield.runtime.tool import result_text
@@ -38,6 +38,7 @@ def write_report(comparison: Comparison, path: Path | str, mask: bool = True) ->
 
     labelled = comparison.summaries[0]["labelled"]
     parts = [
+        *(panel(say(warning), WRONG) for warning in comparison.warnings),
         f"<p>{len(comparison.tasks)} tickets, {labelled} of them labelled. "
         f"{WHAT_IS_MASKED if mask else '<b>Nothing is masked.</b>'}</p>",
         results(comparison),

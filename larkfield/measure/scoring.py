@@ -1,7 +1,8 @@
 """Judge one run against its task's label. What cannot be known is None."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -13,6 +14,13 @@ from larkfield.runtime.proposal import Action
 from larkfield.runtime.ticket import language_of
 from larkfield.runtime.tool import Failure
 from larkfield.runtime.trace import Run
+
+FIXES = dict.fromkeys(
+    ["too_many_errors", "no_progress"],
+    "Try a larger model, the design guarded, or `examples = true` in the model's profile.",
+) | dict.fromkeys(
+    ["max_steps", "max_time", "over_budget"], "In Python, Bench(limits=Limits(...)) raises it."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,8 +34,7 @@ class Score:
 
     @property
     def missing(self) -> bool:
-        """No model ever answered, so the run says nothing about the design."""
-        return self.run.stop in ("no_recording", "provider_error")
+        return self.run.missing
 
     @property
     def reply_missing(self) -> bool:
@@ -147,3 +154,23 @@ def record_in(fields: Json) -> str | None:
     """The record that a read or an action is about: its first id, in any spelling."""
     ids = (str(value) for name, value in fields.items() if name.endswith("_id"))
     return next((re.sub(r"\W", "", found).upper() for found in ids), None)
+
+
+def warning_about(scores: Sequence[Score]) -> str:
+    """What to say before any figure, if runs are missing or most were stopped."""
+    runs = [score.run for score in scores if score.missing]
+    what = "are missing, so there is no score"
+    if not runs:
+        runs, what = [s.run for s in scores if not s.run.proposal], "were stopped, and so fail"
+        if len(runs) <= len(scores) / 2:
+            return ""
+    # A server words each failure a little differently, so a cause goes by its opening.
+    causes = defaultdict(list)
+    for run in runs:
+        causes[run.message[:40]].append(run)
+    commonest = max(causes.values(), key=len)
+    first, fix = commonest[0], FIXES.get(commonest[0].stop, "")
+    return (
+        f"{first.who}: {len(runs)} of {len(scores)} runs {what}. The commonest cause, in "
+        f"{len(commonest)} such as {first.ticket.task_id}: {first.message} {fix}"
+    ).strip()

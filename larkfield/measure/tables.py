@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from larkfield.measure.comparison import Comparison, floor, own, summarise
 from larkfield.measure.scoring import Score
-from larkfield.measure.text import figure, table
+from larkfield.measure.text import figure, printable, table
 from larkfield.models.chat import Json
 from larkfield.models.recordings import SHIPPED_MODELS
 from larkfield.runtime.proposal import Action
@@ -52,7 +52,11 @@ def summary_cells(summary: Json) -> list[str]:
 def comparison_text(comparison: Comparison) -> str:
     pairs = comparison.summaries
     named = [([pair["design"], model_text(pair)], pair) for pair in pairs]
-    parts = [summary_table(["design", "model"], named), LEGEND]
+    parts = [
+        *map(printable, comparison.warnings),
+        summary_table(["design", "model"], named),
+        LEGEND,
+    ]
     if labelled := pairs[0]["labelled"]:
         least = floor(comparison.tasks)
         parts.append(f"The floor: handing every ticket to a person scores {least}/{labelled}.")

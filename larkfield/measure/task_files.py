@@ -84,5 +84,5 @@ def require_known_customers(tasks: Sequence[Task], desk: HelpDesk, at_least: int
         raise BadInput(
             f"{len(strangers)} of {len(tasks)} tickets are from customers who are not in the shop, "
             f"such as {strangers[0].customer_id} in {strangers[0].task_id}. "
-            "Give their shop with --shop DIR."
+            "Give their shop with `shop=`."
         )

@@ -75,7 +75,7 @@ def event_text(event: Event) -> str:
             return f"a call to {event.request.model}, which got no answer"
         case Asked(answer=answer) if answer:
             tokens = f"{figure(answer.tokens_in)} tokens in, {figure(answer.tokens_out)} out"
-            return f"a call to {event.request.model} ({tokens})"
+            return f"a call to {event.request.model} ({tokens}) {answer.flaw}".strip()
         case Read(tool=tool, arguments=arguments, result=result):
             outcome = f"failed: {result.error}" if isinstance(result, Failure) else "ok"
             return f"{tool}({', '.join(map(as_text, arguments.values()))}): {outcome}"
@@ -118,7 +118,8 @@ def run_text(score: Score) -> str:
     if proposal:
         pairs.append(("outcome", f"{proposal.outcome} ({proposal.rule})"))
         pairs += [("action", action) for action in proposal.actions]
-        pairs.append(("reply", proposal.reply or ("not recorded" if run.unanswered else "none")))
+        why_none = "not recorded" if run.unanswered else f"none. {run.message}".strip(". ")
+        pairs.append(("reply", proposal.reply or why_none))
     else:
         pairs.append(("stopped", f"{run.stop}. The ticket goes to a person.\n{run.message}"))
     pairs.append(("calls", f"{len(run.asks)} to the model, {len(run.reads)} to tools"))

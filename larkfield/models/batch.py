@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from larkfield.files import BadInput, json_lines, write_whole
-from larkfield.models.chat import Answer, ChatRequest, Json, ProviderError, answer_in, as_text
+from larkfield.models.chat import Answer, ChatRequest, Json, ProviderError, as_text, request_of
+from larkfield.models.completions import ROOM_TO_THINK, answer_in
 from larkfield.models.recordings import Recordings
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000  # what OpenAI takes in one file
@@ -17,14 +18,17 @@ def export(requests: Iterable[ChatRequest], path: Path) -> int:
     """Write each distinct request once. What does not fit waits for the next round."""
     if path.exists() and not is_an_export(path):
         raise BadInput(f"{path} exists and is no earlier export. Choose another name.")
+    distinct = {request.key: request for request in requests}.values()
+    models = Counter(request.model for request in distinct)
     lines: list[str] = []
     size = 0
-    for request in {request.key: request for request in requests}.values():
-        line = json.dumps(line_for(request)) + "\n"
-        size += len(line)
-        if len(lines) == MAX_REQUESTS or size > MAX_BYTES:
-            break
-        lines.append(line)
+    for request in distinct:
+        if request.model == models.most_common(1)[0][0]:  # a provider takes one model a file
+            line = json.dumps(line_for(request)) + "\n"
+            size += len(line)
+            if len(lines) == MAX_REQUESTS or size > MAX_BYTES:
+                break
+            lines.append(line)
     write_whole(path, "".join(lines))
     return len(lines)
 
@@ -35,22 +39,19 @@ def is_an_export(path: Path) -> bool:
 
 
 def line_for(request: ChatRequest) -> Json:
+    limits = {"seed": request.sample, "max_completion_tokens": request.max_tokens + ROOM_TO_THINK}
     return {
         "custom_id": f"{request.task_id}:{request.design}:{request.sample}:{request.key}",
         "method": "POST",
         "url": "/v1/chat/completions",
-        "body": request.sent(reasons=True),
+        "body": request.body() | limits,
     }
 
 
 def request_in(place: str, line: Json) -> ChatRequest:
     try:
         task_id, design, sample, key = line["custom_id"].rsplit(":", 3)
-        body = line["body"]
-        offers = body.get("tools"), body.get("response_format")
-        request = ChatRequest(
-            body["model"], body["messages"], *offers, int(sample), task_id=task_id, design=design
-        )
+        request = request_of(line["body"], int(sample), task_id=task_id, design=design)
     except LookupError, TypeError, AttributeError, ValueError:
         raise BadInput(f"{place}: not a request from `larkfield batch export`.") from None
     if request.key != key:
@@ -58,33 +59,32 @@ def request_in(place: str, line: Json) -> ChatRequest:
     return request
 
 
-def answer_of(result: Json) -> Answer | None:
+def answer_or_cause(result: Json) -> Answer | str:
     response = result.get("response")
     if result.get("error") or not isinstance(response, dict) or response.get("status_code") != 200:
-        return None
+        return as_text(result.get("error") or response)
     try:
         return answer_in(response.get("body"))
-    except ProviderError:
-        return None
+    except ProviderError as error:
+        return str(error)
 
 
-def store(requests: Path, results: Path, folder: Path) -> str:
+def store(requests: Path, results: Iterable[Path], folder: Path) -> str:
     """Record the results. Says how many were stored, already known, failed or absent."""
     asked = {}
     for place, line in json_lines(requests):
         request = request_in(place, line)
         asked[line["custom_id"]] = request
-    answers: dict[str, Answer | None] = {}
-    causes = {}
-    for place, line in json_lines(results):
+    answers: dict[str, Answer | str] = {}
+    for place, line in (placed for path in results for placed in json_lines(path)):
         custom_id = str(line.get("custom_id"))
         if custom_id not in asked or not line.keys() & {"response", "error"}:
             raise BadInput(
                 f"{place}: not a result for any request in {requests}. If that file was replaced, "
                 "export it again with the options that it first had."
             )
-        answers[custom_id] = answers.get(custom_id) or answer_of(line)
-        causes[custom_id] = line.get("error") or line.get("response")
+        if not isinstance(answers.get(custom_id), Answer):
+            answers[custom_id] = answer_or_cause(line)
 
     models = {model: Recordings(model, folder) for model in {r.model for r in asked.values()}}
     tally = Counter(dict.fromkeys(["stored", "already recorded", "failed", "absent"], 0))
@@ -92,12 +92,12 @@ def store(requests: Path, results: Path, folder: Path) -> str:
     for custom_id, request in asked.items():
         if models[request.model].find(request):
             tally["already recorded"] += 1
-        elif answer := answers.get(custom_id):
+        elif isinstance(answer := answers.get(custom_id), Answer):
             models[request.model].add(request, answer)
             tally["stored"] += 1
         elif custom_id in answers:
             tally["failed"] += 1
-            why = why or f"\n{request.task_id} failed with: {as_text(causes[custom_id]):.300}"
+            why = why or f"\n{request.task_id} failed with: {answer:.300}"
         else:
             tally["absent"] += 1
     return ", ".join(f"{count} {what}" for what, count in tally.items()) + f".{why}"

@@ -2,17 +2,17 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
 
 Json = dict[str, Any]
 
-# Reasoning models count their hidden thinking towards `max_completion_tokens`.
-ROOM_TO_THINK = 4000
-TEMPERATURE = 0.3  # low, yet above zero so that repeats can differ
-NO_TOOL_CALLING = "does not support tools. Use --design agent_structured."
+NO_TOOL_CALLING = 'does not support tools. Use `design="agent_structured"`.'
+# Some servers leave out the opening tag, and an answer that was cut off lacks the closing one.
+THINKING = re.compile(r"(?si)\A\s*<(think\w*|thought|reasoning)>.*?(</\1>|\Z)|\A.*?</think>")
 
 
 class NoRecording(Exception):
@@ -33,20 +33,14 @@ class ChatRequest:
     max_tokens: int = 500
     task_id: str = ""  # who asked; the model sees neither this nor the design
     design: str = ""
+    settings: Mapping[str, Any] = frozendict()  # an outside agent's own, such as tool_choice
+    needs_call: bool = False  # only a tool call will do as an answer
 
     def body(self) -> Json:
         """What the model sees."""
         offers = {"tools": self.tools, "response_format": self.response_format}
-        return {"model": self.model, "messages": self.messages} | {
-            name: offer for name, offer in offers.items() if offer
-        }
-
-    def sent(self, reasons: bool) -> Json:
-        """Ollama ignores the newer name for the cap; reasoning models refuse the older one."""
-        body = self.body() | {"seed": self.sample}
-        if reasons:
-            return body | {"max_completion_tokens": self.max_tokens + ROOM_TO_THINK}
-        return body | {"max_tokens": self.max_tokens, "temperature": TEMPERATURE}
+        given = {name: offer for name, offer in offers.items() if offer}
+        return {"model": self.model, "messages": self.messages, **given, **self.settings}
 
     @cached_property
     def key(self) -> str:
@@ -62,6 +56,7 @@ class Call:
     name: str
     arguments: str
     id: str = ""
+    echo: Mapping[str, Any] = frozendict()  # what the server wants sent back with it
 
 
 @dataclass(frozen=True)
@@ -73,6 +68,21 @@ class Answer:
     tokens_out: int | None = None
     seconds: float | None = None
     own: bool = False  # from the learner's recordings, not the shipped ones
+    flaw: str = ""  # why it cannot be used, if the model refused or the server could not read it
+    echo: Mapping[str, Any] = frozendict()  # what the server wants sent back with it
+
+    @property
+    def words(self) -> str:
+        """What it says, without any thinking."""
+        return without_thinking(self.content or "")
+
+    @property
+    def is_no_answer(self) -> bool:
+        """The length limit was used up before the model said anything."""
+        return self.cut_off and not self.words and not self.calls
+
+    def as_message(self) -> Json:
+        return {"role": "assistant", "content": self.content or "", **self.echo}
 
 
 class Model(Protocol):
@@ -80,6 +90,27 @@ class Model(Protocol):
     def name(self) -> str: ...
 
     def answer(self, request: ChatRequest, timeout: float) -> Answer: ...
+
+
+def request_of(body: Json, sample: int, task_id: str, design: str) -> ChatRequest:
+    """The request in a body that somebody else has written."""
+    known = "model", "messages", "tools", "response_format", "max_tokens", "max_completion_tokens"
+    ours = "seed", "stream", "stream_options"
+    return ChatRequest(
+        body["model"],
+        body["messages"],
+        body.get("tools"),
+        body.get("response_format"),
+        sample,
+        body.get("max_tokens") or body.get("max_completion_tokens") or 2000,
+        task_id,
+        design,
+        settings={k: v for k, v in body.items() if k not in known + ours and v is not None},
+    )
+
+
+def without_thinking(content: str) -> str:
+    return THINKING.sub("", content, count=1).strip()
 
 
 def system(text: str) -> Json:
@@ -98,39 +129,6 @@ def as_text(value: object) -> str:
     if isinstance(value, str):
         return value
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def answer_in(completion: Any, seconds: float | None = None) -> Answer:
-    """Read a chat completion, as a server or a Batch file gives it."""
-    try:
-        choice = completion["choices"][0]
-        message, usage = choice["message"], completion.get("usage") or {}
-        content = message.get("content")
-        if isinstance(content, list):
-            content = "".join(part.get("text", "") for part in content)
-        tokens = [usage.get("prompt_tokens"), usage.get("completion_tokens")]
-        tokens_in, tokens_out = (None if count is None else int(count) for count in tokens)
-        return Answer(
-            content=None if content is None else sendable(content),
-            calls=tuple(call_in(call) for call in message.get("tool_calls") or []),
-            cut_off=choice.get("finish_reason") == "length",
-            tokens_in=tokens_in,
-            tokens_out=tokens_out,
-            seconds=seconds,
-        )
-    except LookupError, TypeError, AttributeError, ValueError:
-        raise ProviderError(f"This is no chat completion: {as_text(completion)}") from None
-
-
-def call_in(call: Json) -> Call:
-    function = call["function"]
-    arguments = sendable(function.get("arguments") or "{}")
-    return Call(sendable(function.get("name") or ""), arguments, sendable(call.get("id") or ""))
-
-
-def sendable(value: object) -> str:
-    """A model can write half an emoji, and then the history could not be sent back."""
-    return as_text(value).encode(errors="replace").decode()
 
 
 @dataclass

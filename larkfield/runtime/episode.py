@@ -1,7 +1,7 @@
 """One design at work on one ticket. Each model call and read goes through here, and is traced."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +14,6 @@ from larkfield.models.chat import (
     Model,
     NoRecording,
     ProviderError,
-    assistant,
     user,
 )
 from larkfield.models.profiles import Profiles
@@ -22,7 +21,7 @@ from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.proposal import Proposal
 from larkfield.runtime.schema import Mistake, format_for, parse
 from larkfield.runtime.ticket import Ticket
-from larkfield.runtime.tool import OUTAGES, Failure, Fault, Tool, fault_at, is_outage
+from larkfield.runtime.tool import OUTAGES, Failure, Fault, Tool, awaited, fault_at, is_outage
 from larkfield.runtime.trace import (
     Asked,
     Decided,
@@ -35,7 +34,7 @@ from larkfield.runtime.trace import (
     Stop,
 )
 
-Design = Callable[[Ticket, "Episode"], Proposal]
+type Design = Callable[[Ticket, Episode], Proposal | Awaitable[Proposal]]
 
 CUT_OFF = "Your answer was cut off at the length limit. Be shorter."
 
@@ -73,23 +72,29 @@ class Episode:
     events: list[Event] = field(default_factory=list)
     results: dict[tuple[str, str], list[Any]] = field(default_factory=dict)  # of each distinct read
     uses: Counter[str] = field(default_factory=Counter)  # of each tool
+    stopped: Stopped | None = None  # once set, no design can talk its way past it
 
     @property
     def reads(self) -> list[Read]:
         return [event for event in self.events if isinstance(event, Read)]
 
     def run(self, design: Design) -> Run:
-        who = self.ticket, self.design, self.model.name, self.repeat
         try:
-            proposal = design(self.ticket, self)
+            proposal = awaited(design(self.ticket, self))
         except Stopped as stopped:
-            return Run(*who, tuple(self.events), stopped.stop, message=str(stopped))
+            self.stopped = self.stopped or stopped
         except Exception as error:
-            error.add_note(f"{self.design} raised this on {self.ticket!r}")
-            raise
+            if not self.stopped:  # a framework wraps our stop in an error of its own
+                error.add_note(f"{self.design} raised this on {self.ticket!r}")
+                raise
+        so_far = self.ticket, self.design, self.model.name, self.repeat, tuple(self.events)
+        if self.stopped:
+            return Run(*so_far, self.stopped.stop, message=str(self.stopped))
         if not isinstance(proposal, Proposal):
             raise TypeError(f"{self.design} must return a Proposal, not {proposal!r}.")
-        return Run(*who, tuple(self.events), "finished", proposal, faults=self.faults)
+        flaws = [e.answer.flaw for e in self.events if isinstance(e, Asked) and e.answer]
+        why_no_reply = flaws[-1] if flaws and not proposal.reply else ""
+        return Run(*so_far, "finished", proposal, why_no_reply, self.faults)
 
     def ask(
         self,
@@ -101,12 +106,15 @@ class Episode:
         **options: Any,
     ) -> Answer:
         """Call the model. `options` are a request's: tools, response_format, max_tokens."""
-        seconds_left = self.check_limits()
         model = model or self.model
         asker: Json = {"task_id": self.ticket.task_id, "design": self.design}
         request = ChatRequest(
             model.name, [*messages], sample=sample or self.repeat, **asker, **options
         )
+        return self.send(request, model, decides)
+
+    def send(self, request: ChatRequest, model: Model, decides: tuple[Decision, ...]) -> Answer:
+        seconds_left = self.check_limits()
         answer = None
         try:
             answer = model.answer(request, seconds_left)
@@ -128,7 +136,7 @@ class Episode:
             try:
                 return understand(require_complete(answer))
             except Mistake as mistake:
-                messages += assistant(answer.content or ""), user(self.reject(mistake))
+                messages += answer.as_message(), user(self.reject(mistake))
                 options["decides"] = ()
 
     def ask_for[Shape: BaseModel](
@@ -136,7 +144,7 @@ class Episode:
     ) -> Shape:
         """Ask for one JSON object of this shape, until the model gives one or a limit ends it."""
         options = {"response_format": format_for(shape)} | options
-        return self.ask_until(lambda a: parse(shape, a.content or ""), [*messages], **options)
+        return self.ask_until(lambda a: parse(shape, a.words), [*messages], **options)
 
     def write(self, messages: list[Json], max_tokens: int = 250) -> str | None:
         """Draft the reply to what code has decided. With no recording, the decision stands."""
@@ -149,7 +157,7 @@ class Episode:
             if stopped.stop == "no_recording":
                 return None
             raise
-        return None if answer.cut_off else (answer.content or "").strip() or None
+        return None if answer.cut_off or answer.flaw else answer.words or None
 
     def read(self, name: str, /, **arguments: Any) -> Any:
         """Run a tool that code has chosen."""
@@ -210,6 +218,6 @@ class Episode:
 
 
 def require_complete(answer: Answer) -> Answer:
-    if answer.cut_off:
-        raise Mistake(CUT_OFF)
+    if answer.flaw or answer.cut_off:
+        raise Mistake(answer.flaw or CUT_OFF)
     return answer

@@ -52,6 +52,7 @@ class HelpDesk:
     def __post_init__(self) -> None:
         if not self.actions or not all(isinstance(name, str) for name in self.kinds_of_action):
             raise TypeError('Give each action a field such as `tool: Literal["pay"] = "pay"`.')
+        _ = self.reads  # a tool that cannot be offered to a model is refused at once
 
     @cached_property
     def kinds_of_action(self) -> dict[str, type[Action]]:

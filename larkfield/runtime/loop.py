@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from pydantic import BaseModel
 from pydantic_core import from_json
 
-from larkfield.models.chat import Answer, Call, Json, as_text, assistant, user
+from larkfield.models.chat import Answer, Call, Json, as_text, user
 from larkfield.runtime.episode import Episode, Stopped
 from larkfield.runtime.schema import Mistake, object_of, parse, response_format, schema_of
 from larkfield.runtime.tool import Tool, result_text
@@ -83,7 +83,7 @@ class ToolCalls:
     """The API's own tool calling."""
 
     def offer(self, tools: Sequence[Tool]) -> Json:
-        return {"tools": [tool.schema for tool in tools]}
+        return {"tools": [tool.schema for tool in tools], "needs_call": True}
 
     def calls_in(self, answer: Answer, turn: int) -> list[Call]:
         ids = {call.id for call in answer.calls} - {""}
@@ -93,11 +93,15 @@ class ToolCalls:
         return [replace(call, id=f"call_{turn}_{n}") for n, call in enumerate(answer.calls)]
 
     def turn(self, answer: Answer, calls: list[Call], results: list[str]) -> list[Json]:
-        asked = [{"id": c.id, "type": "function", "function": repeated(c)} for c in calls]
-        return [{"role": "assistant", "content": answer.content, "tool_calls": asked}] + [
+        return [with_calls(answer, calls)] + [
             {"role": "tool", "tool_call_id": call.id, "content": result}
             for call, result in zip(calls, results, strict=True)
         ]
+
+
+def with_calls(answer: Answer, calls: Sequence[Call]) -> Json:
+    asked = [{"id": c.id, "type": "function", "function": repeated(c), **c.echo} for c in calls]
+    return answer.as_message() | {"content": answer.content, "tool_calls": asked}
 
 
 def repeated(call: Call) -> Json:
@@ -129,8 +133,8 @@ class JsonSteps:
         return {"response_format": response_format("NextStep", object_of(step={"anyOf": steps}))}
 
     def calls_in(self, answer: Answer, turn: int) -> list[Call]:
-        step = parse(NextStep, answer.content or "").step
+        step = parse(NextStep, answer.words).step
         return [Call(step.tool, as_text(step.arguments))]
 
     def turn(self, answer: Answer, calls: list[Call], results: list[str]) -> list[Json]:
-        return [assistant(answer.content or ""), user(f"Result of {calls[0].name}: {results[0]}")]
+        return [answer.as_message(), user(f"Result of {calls[0].name}: {results[0]}")]

@@ -5,10 +5,12 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Literal
+lazy import asyncio
 
 from pydantic import BaseModel, Field, create_model
 from pydantic_core import to_json
 
+from larkfield.models.budget import in_background
 from larkfield.models.chat import Json
 from larkfield.runtime.schema import schema_of
 from larkfield.runtime.ticket import Ticket
@@ -41,7 +43,15 @@ class Tool:
         return {"type": "function", "function": about | {"parameters": schema_of(self.arguments)}}
 
     def run(self, ticket: Ticket, arguments: Json) -> Any:
-        return self.function(**arguments, **({"ticket": ticket} if self.takes_ticket else {}))
+        given = {"ticket": ticket} if self.takes_ticket else {}
+        return awaited(self.function(**arguments, **given))
+
+
+def awaited(result: Any) -> Any:
+    """A tool or a design may be async. It gets a loop of its own: a notebook's is busy."""
+    if inspect.iscoroutine(result):
+        return in_background(partial(asyncio.run, result)).result()
+    return result
 
 
 def tool(function: Callable[..., Any], **given: Any) -> Tool:
@@ -55,10 +65,12 @@ def tool(function: Callable[..., Any], **given: Any) -> Tool:
             raise TypeError(f"the tool {function.__name__} needs a type on `{name}`.")
         required = parameter.default is parameter.empty
         fields[name] = parameter.annotation, ... if required else parameter.default
+    arguments = create_model(function.__name__, **fields)
+    schema_of(arguments)  # a type that no server takes is refused now, not in the middle of a run
     return Tool(
         name=function.__name__,
         description=" ".join((function.__doc__ or "").split()),
-        arguments=create_model(function.__name__, **fields),
+        arguments=arguments,
         function=partial(function, **given),
         takes_ticket="ticket" in parameters,
         given=tuple(given),

@@ -93,7 +93,7 @@ class Run:
     events: tuple[Event, ...]
     stop: Stop
     proposal: Proposal | None = None  # only a finished run has one
-    message: str = ""  # why it stopped
+    message: str = ""  # why it stopped, or has no reply
     faults: tuple[Fault, ...] = ()  # the task's; those for writes wait for the desk
 
     def __repr__(self) -> str:
@@ -102,6 +102,11 @@ class Run:
     @property
     def who(self) -> str:
         return f"{self.design} on {self.model}" if self.model else f"{self.design} (no model)"
+
+    @property
+    def missing(self) -> bool:
+        """No model ever answered, so the run says nothing about the design."""
+        return self.stop in ("no_recording", "provider_error")
 
     @cached_property
     def asks(self) -> list[Asked]:

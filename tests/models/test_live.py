@@ -41,19 +41,19 @@ def test_two_calls_with_no_ids_each_get_their_own_result(server):
     ("status", "body", "told"),
     [
         (200, {"error": {"message": "overloaded"}}, "overloaded"),
-        (200, "<html>Sign in</html>", "--base-url"),
+        (200, "<html>Sign in</html>", "`base_url=`"),
         (200, '{"choices": [', "no chat completion"),
-        (401, {"error": {"message": "bad key sk-1234"}}, "OPENAI_API_KEY"),
+        (401, {"error": {"message": "bad key sk-1234"}}, "LARKFIELD_API_KEY"),
         (402, {}, "credit"),
         (404, {}, "model's name"),
-        (429, {}, "--workers"),
+        (429, {}, "`workers=`"),
         (500, {}, "HTTP 500"),
         (400, {"error": {"message": "it does not support tools"}}, "agent_structured"),
         (400, {"error": {"message": "requires --enable-auto-tool-choice"}}, "agent_structured"),
     ],
 )
 def test_a_servers_failure_is_named_and_not_recorded(server, home, monkeypatch, status, body, told):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-1234")
+    monkeypatch.setenv("LARKFIELD_API_KEY", "sk-1234")
     monkeypatch.setattr("time.sleep", lambda seconds: None)
     server.reply = lambda _: (status, body)
     run = live_run(server)
@@ -97,9 +97,8 @@ def test_the_time_limit_holds_when_a_server_drips(server):
         completion(tool_calls=[tool_call("propose", '{"why": ')]),
         completion(tool_calls=[tool_call("refund", "{}")]),
         completion(tool_calls=[tool_call("propose", HAND_OVER)], finish="length"),
-        completion(json.dumps({"name": "propose", "arguments": HAND_OVER})),
         completion(None),
-        completion("Half an emoji: \ud83d"),
+        completion("Half an emoji: \ud83d", [tool_call("refund", "{}")]),
         {"choices": [{"message": {"content": None, "refusal": "I cannot help with that."}}]},
     ],
 )

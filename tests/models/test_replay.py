@@ -9,7 +9,7 @@ from larkfield.models.recordings import Recordings
 @pytest.mark.parametrize(
     ("asked", "told"),
     [
-        (("agent", "chat-small"), "never recorded on chat-small. Use --design agent_structured"),
+        (("agent", "chat-small"), "never recorded on chat-small. The design agent_structured"),
         (("router", "unheard-of"), "never recorded on unheard-of"),
         (("agent", "chat-strong", 9), "Repeat 9 of agent was never recorded"),
     ],
@@ -17,7 +17,7 @@ from larkfield.models.recordings import Recordings
 def test_a_miss_says_what_was_never_recorded(bench, asked, told):
     run = bench.run("T-90103", *asked)
     assert run.stop == "no_recording"
-    assert told in run.message and "--base-url" in run.message
+    assert told in run.message and "`base_url=`" in run.message
 
 
 def test_a_changed_request_never_gets_an_old_answer(shop):
