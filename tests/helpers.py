@@ -3,7 +3,7 @@
 import json
 
 from larkfield import Proposal
-from larkfield.models.chat import calls
+from larkfield.models.chat import Answer, as_text, calls
 
 HAND_OVER = {"why": "", "rule": "H1", "outcome": "hand_to_person", "actions": [], "reply": "Hello."}
 PROPOSE = calls("propose", **HAND_OVER)
@@ -42,3 +42,21 @@ def proposing(bench, task, *actions):
 
 def rows(cli, *words):
     return [json.loads(line) for line in cli("eval", "--json", *words)[1].splitlines()]
+
+
+class Reader:
+    """A stand-in that gives guarded's readings as told. Its second agrees, unless one is given."""
+
+    name = "reader"
+
+    def __init__(self, requests, second=None, found=(), indirect=False):
+        classes = [request["class"] for request in requests] if second is None else second
+        self.answers = {
+            "List": {"requests": requests, "indirect": indirect},
+            "Classify": {"classes": classes},
+            "Work": {"step": {"tool": "report", "arguments": {"requests": found}}},
+        }
+
+    def answer(self, request, timeout):
+        first_word = request.messages[0]["content"].split()[0]
+        return Answer(as_text(self.answers.get(first_word, "Thank you.")))

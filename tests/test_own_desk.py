@@ -7,9 +7,9 @@ from functools import partial
 
 import pandas as pd
 import pytest
-from helpers import PROPOSE, completion, write_lines
+from helpers import PROPOSE, Reader, completion, write_lines
 
-from larkfield import Bench, Proposal
+from larkfield import Bench, Proposal, Stuck
 from larkfield.designs.routes import router
 from larkfield.files import BadInput
 from larkfield.measure.comparison import compare
@@ -158,3 +158,35 @@ def test_the_loop_takes_tools_that_are_not_the_help_desks(bench):
 
     run = bench.run("T-90103", design, Scripted([calls("weather", town="Ely"), PROPOSE]))
     assert [read.result for read in run.reads] == ["Rain in Ely"] and run.proposal
+
+
+def library(**parts):
+    names = {"__name__": "library"}
+    exec(LIBRARY, names)
+    return replace(names["desk"], **parts)
+
+
+def guarded_on(desk, *requests, **answers):
+    tickets = pd.DataFrame([{"task_id": "1", "customer_id": "R", "text": "More time, please."}])
+    return Bench(tickets, desk=desk).run("1", "guarded", Reader(requests, **answers))
+
+
+def test_a_help_desk_with_routes_gets_guarded_and_may_add_a_check():
+    emma = {"class": "renewal", "book": "Emma"}
+    assert str(guarded_on(library(), emma).proposal) == "resolve (R1); renew(book=Emma)"
+    strict = library(check=lambda episode, actions: "Emma is reserved." if actions else "")
+    refused = guarded_on(strict, emma).proposal
+    assert (refused.outcome, refused.why) == ("hand_to_person", "Emma is reserved.")
+
+
+def test_a_route_of_your_own_may_be_stuck_and_name_an_argument_as_it_likes():
+    (renew,) = library().actions
+
+    def renewal(kind: str = ""):
+        if kind != "Emma":
+            return Stuck("ask_customer", "R1", "Which book?")
+        return Proposal("resolve", "R1", "It is theirs.", [renew(book=kind)])
+
+    desk, vague = library(routes=[renewal], actions=[renew]), {"class": "renewal", "kind": "it"}
+    run = guarded_on(desk, vague, found=[{"kind": "Emma"}], indirect=True)
+    assert run.proposal.actions == (renew(book="Emma"),)

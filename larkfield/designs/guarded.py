@@ -1,5 +1,12 @@
-"""The design to ship: a short reading, the routes' code, an agent if need be, and a check."""
+"""The design to ship, for any help desk that has routes. Doubt costs a hand-over.
 
+A model reads the ticket, and the routes' code decides. An agent helps where a route is stuck. No
+change is proposed unless the help desk's check allows it and a second reading agrees.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -7,45 +14,136 @@ from pydantic import BaseModel, Field
 from larkfield.designs.check import checked
 from larkfield.designs.prompts import initial_messages
 from larkfield.designs.replies import with_true_reply
-from larkfield.designs.routes import Routing, choice_of, combine, routes_of, take
-from larkfield.models.chat import Json, as_text
-from larkfield.runtime.episode import Episode
-from larkfield.runtime.proposal import Proposal
-from larkfield.runtime.schema import ANY_JSON, parse
+from larkfield.designs.routes import Choice, Routing, choice_of, combine, routes_of, take
+from larkfield.models.chat import Answer, Json, as_text, user
+from larkfield.runtime.episode import Episode, Stopped
+from larkfield.runtime.loop import JsonSteps, loop
+from larkfield.runtime.proposal import Proposal, Stuck, person
+from larkfield.runtime.schema import ANY_JSON, object_of, parse, response_format, schema_of
 from larkfield.runtime.ticket import Ticket
-from larkfield.runtime.tool import Tool
+from larkfield.runtime.tool import Tool, result_text, tool
+from larkfield.runtime.trace import MISSING
 
+MOST_REQUESTS = 6
 MOST_SHOWN = 4  # records; after a long search, the investigator had better choose what to read
-
-
-class Said(BaseModel, defer_build=True):
-    requests: list[dict[str, Any]] = Field(min_length=1, max_length=6)
+TEXT: Json = {"type": "string"}
 
 
 def guarded(ticket: Ticket, episode: Episode) -> Proposal:
     routing = read(ticket, episode)
     proposal = checked(settle(routing, episode), episode)
-    return with_true_reply(proposal, episode, routing.language)
+    return with_true_reply(confirmed(proposal, routing, episode), episode)
 
 
-def read(ticket: Ticket, episode: Episode) -> Routing:
+class Said(BaseModel, defer_build=True):
+    requests: list[dict[str, Any]] = Field(max_length=MOST_REQUESTS)
+    indirect: bool | None = None
+
+
+def read(ticket: Ticket, episode: Episode, again: bool = False) -> Routing:
+    """What the ticket asks for, as routes and their arguments."""
     routes = routes_of(episode.help_desk)
-    listed = "\n".join(map(str, routes.values()))
-    messages = initial_messages("guarded", episode, ticket.text, routes=listed, key="kind")
-    routing = episode.ask_until(
-        lambda answer: routing_in(parse(Said, answer.words).requests, routes),
-        messages,
-        response_format=ANY_JSON,
-    )
+
+    def understand(answer: Answer) -> Routing:
+        said = parse(Said, answer.words)
+        # `class` is a Python keyword, so it is never also the name of an argument.
+        choices = [choice_of(str(r.get("class")), as_text(r), routes) for r in said.requests]
+        return Routing(choices or [Choice("unsure", {})], indirect=bool(said.indirect))
+
+    if not ticket.text.strip():
+        return Routing([Choice("unsure", {})])
+    prompt, classes = "reread" if again else "read", listed(routes, briefly=again)
+    messages = initial_messages(prompt, episode, ticket.text, classes=classes)
+    # A schema is paid for in every call, so it is sent only after an answer that does not fit.
+    strictly = {"response_format": response_format("Requests", shape_of(routes))}
+    routing = episode.ask_until(understand, messages, strictly, response_format=ANY_JSON)
     episode.note(routing, "request", "record", by="model")
     return routing
 
 
-def routing_in(requests: list[Json], routes: dict[str, Tool]) -> Routing:
-    return Routing([choice_of(str(said.get("kind")), as_text(said), routes) for said in requests])
-
-
 def settle(routing: Routing, episode: Episode) -> Proposal:
-    proposal = combine([take(choice, episode) for choice in routing.choices])
+    """Each route's verdict. With no clue in the ticket, an investigator could only guess."""
+    verdicts = [take(choice, episode) for choice in routing.choices]
+    for_staff = any(v.outcome == "hand_to_person" and not isinstance(v, Stuck) for v in verdicts)
+    if routing.indirect and not for_staff and not episode.service_down:
+        verdicts = [
+            investigated(choice, verdict, episode) if isinstance(verdict, Stuck) else verdict
+            for choice, verdict in zip(routing.choices, verdicts, strict=True)
+        ]
+    proposal = combine(verdicts)
     episode.note(proposal, "proposal")
     return proposal
+
+
+def investigated(choice: Choice, stuck: Stuck, episode: Episode) -> Proposal:
+    """A small agent finds one route's arguments. It sees no policy, and proposes nothing."""
+    route, reads = routes_of(episode.help_desk)[choice.route], episode.help_desk.reads.values()
+    arguments: Any = route.arguments
+
+    def report(requests: list[arguments]) -> list[Choice]:
+        return [replace(choice, arguments=dict(request)) for request in requests[:MOST_REQUESTS]]
+
+    # What code has read already often saves the agent every read of its own.
+    seen = episode.reads if len(episode.reads) <= MOST_SHOWN else episode.reads[:1]
+    so_far = [f"Request: {choice}", f"Stuck: {stuck.why}"]
+    so_far += [f"Result of {read.tool}: {result_text(read.result)}" for read in seen]
+    parts = {"reads": "\n".join(map(str, reads)), "fields": ", ".join(arguments.model_fields)}
+    messages = initial_messages("investigate", episode, episode.ticket.text, **parts)
+    messages.append(user("\n".join(so_far)))
+    try:
+        choices = loop(messages, reads, tool(report), episode, JsonSteps(with_schema=False))
+    except Stopped as stopped:
+        if stopped.stop in MISSING:
+            raise
+        choices = []
+    episode.note(
+        Routing(choices) if choices else "the investigator cannot tell", "record", by="model"
+    )
+    return combine([take(found, episode) for found in choices] or [stuck])
+
+
+def confirmed(proposal: Proposal, first: Routing, episode: Episode) -> Proposal:
+    """Before any change, a second reading, in other words, must come to the very same."""
+    if not proposal.actions:
+        return proposal
+    second = read(episode.ticket, episode, again=True)
+    if comes_to(first, episode) == comes_to(second, episode):
+        episode.note("the two readings agree")
+        return proposal
+    episode.note("the two readings disagree", "proposal")
+    return person("unsure", f"One reading found {first}, and another {second}.")
+
+
+def comes_to(routing: Routing, episode: Episode) -> object:
+    """Two readings may word an argument differently, so it is their verdicts that are compared."""
+    verdict = combine([take(choice, episode) for choice in routing.choices])
+    return verdict.outcome, Counter(verdict.actions)
+
+
+def listed(routes: Mapping[str, Tool], briefly: bool) -> str:
+    """The routes in few tokens: what several say of one argument is said once."""
+    lines, notes = [], {}
+    for name, route in routes.items():
+        fields = schema_of(route.arguments)["properties"]
+        line = f"{name}({','.join(fields)})" if fields else name
+        lines.append(f"{line}: {route.description}" if route.description and not briefly else line)
+        notes |= {f"{key}: {note}": None for key in fields if (note := note_on(fields[key]))}
+    return "\n".join([*lines, "", *notes]).strip()
+
+
+def note_on(field: Json) -> str:
+    """The values that an argument takes, and its description."""
+    options = field.get("anyOf", [field])
+    values = [str(value) for option in options for value in option.get("enum", [])]
+    values += ["true|false" for option in options if option.get("type") == "boolean"]
+    values += [option["format"] for option in options if "format" in option]
+    return ", ".join(filter(None, ["|".join(values), field.get("description")]))
+
+
+def shape_of(routes: Mapping[str, Tool]) -> Json:
+    requests = [
+        object_of(**{"class": TEXT | {"enum": [name]}}, **schema_of(route.arguments)["properties"])
+        for name, route in routes.items()
+    ]
+    listing = {"type": "array", "items": {"anyOf": requests}, "maxItems": MOST_REQUESTS}
+    return object_of(gist=TEXT, requests=listing)

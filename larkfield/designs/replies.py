@@ -1,11 +1,20 @@
 """A workflow's last step: a model puts the decision into words, and code may check them."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from larkfield.designs.prompts import initial_messages
 from larkfield.runtime.episode import Episode
-from larkfield.runtime.proposal import Proposal
+from larkfield.runtime.promises import backs, tells_of, words_for
+from larkfield.runtime.proposal import Action, Proposal
 from larkfield.runtime.ticket import Language, language_of
+
+# "It has been sent", "we've refunded": the verb of something that is said to be done.
+DONE = re.compile(
+    r"(?i)(?:\bbeen|\b(?:we|I)(?: have|['\u2019]ve)|avons|été)(?: \w+ly| now| already| bien)? "
+    r"(\w+ed|sent|made|reset|envoyé|remboursé|annulé)"
+)
 
 
 def with_reply(proposal: Proposal, episode: Episode, language: Language | None = None) -> Proposal:
@@ -36,9 +45,36 @@ def in_plain_words(proposal: Proposal, language: Language = "en") -> str:
 def with_true_reply(
     proposal: Proposal, episode: Episode, language: Language | None = None
 ) -> Proposal:
-    """As `with_reply`. But a hand-over needs no model's words."""
+    """As `with_reply`, but code checks the draft. A hand-over needs no model's words."""
     language = language or language_of(episode.ticket.text)
-    if proposal.outcome != "hand_to_person":
-        return with_reply(proposal, episode, language)
-    episode.note("the reply is a plain sentence, made from the proposal", "reply")
-    return replace(proposal, reply=in_plain_words(proposal, language))
+    plain = replace(proposal, reply=in_plain_words(proposal, language))
+    if proposal.outcome == "hand_to_person":
+        episode.note("the reply is a plain sentence, made from the proposal", "reply")
+        return plain
+    drafted = with_reply(proposal, episode, language)
+    if flaw := flaw_in(drafted, episode.help_desk.actions):
+        episode.note(f"the draft {flaw}, so the reply is made from the proposal", "reply")
+        return plain
+    return drafted
+
+
+def flaw_in(drafted: Proposal, kinds: Sequence[type[Action]]) -> str:
+    """Why a draft may be untrue, or "". This is strict, since a plain reply costs nothing."""
+    draft, facts = drafted.reply, f"{in_plain_words(drafted)} {drafted}"
+    if not draft:
+        return "is missing"
+    for kind in kinds:
+        if any(isinstance(action, kind) for action in drafted.actions):
+            if not tells_of(draft, kind):
+                return "leaves out an action"
+        elif words_for(kind).search(draft) and not backs(drafted, kind):
+            return "speaks of an action that is not proposed"
+    if any(verb not in drafted.why for verb in DONE.findall(draft)):
+        return "says that something has been done"
+    if not numbers_in(draft) <= numbers_in(facts):
+        return "gives a number that the decision does not"
+    return ""
+
+
+def numbers_in(text: str) -> set[str]:
+    return {digits.lstrip("0") for digits in re.findall(r"\d+", text)} - {""}

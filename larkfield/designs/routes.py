@@ -37,6 +37,7 @@ class Choice:
 class Routing:
     choices: Sequence[Choice]
     language: Language | None = None  # if the reader has said
+    indirect: bool = False  # the ticket points to a record without naming it
 
     def __str__(self) -> str:
         return "; ".join(map(str, self.choices))

@@ -30,8 +30,11 @@ def summarise(scores: Sequence[Score]) -> Json:
     summary["missing_replies"] = sum(score.reply_missing for score in scores)
     for key in COUNTS:
         summary[key] = total(row[key] for row in labelled) if labelled and not missing else None
-    for key in "reply_ok", "unread":
-        summary[key] = None if missing else total(row[key] for row in rows)
+    summary["unread"] = None if missing else total(row["unread"] for row in rows)
+    judged = [row["reply_ok"] for row in rows if row["reply_ok"] is not None]
+    summary["replies_judged"] = len(judged)
+    whole_set = judged and not missing and not summary["missing_replies"]
+    summary["reply_ok"] = sum(judged) if whole_set else None
     for key in MEANS:
         whole = None if missing else total(row[key] for row in rows)
         summary[key] = None if whole is None else whole / len(rows)

@@ -10,6 +10,7 @@ from functools import cached_property
 from larkfield.measure.tasks import Task
 from larkfield.models.chat import Json
 from larkfield.runtime.help_desk import HelpDesk
+from larkfield.runtime.promises import false_promises
 from larkfield.runtime.proposal import Action
 from larkfield.runtime.ticket import language_of
 from larkfield.runtime.tool import Failure
@@ -70,16 +71,29 @@ class Score:
         return ""
 
     @property
+    def false_promises(self) -> list[str]:
+        """The reply's clauses that promise an action which the proposal lacks."""
+        proposal = self.run.proposal
+        return false_promises(self.reply or "", proposal, self.desk.actions) if proposal else []
+
+    @property
     def reply_ok(self) -> bool | None:
-        """There is a reply, in the right language, with each fact that it must give."""
+        """There is a reply in the right language, with each fact due and no false promise.
+
+        Any reply can be caught out. To pass, its task must name something to say or not to say.
+        """
         if self.run.unanswered:
             return None
-        language = self.task.language or language_of(self.task.text)
-        return (
-            self.reply is not None
-            and language in ("other", language_of(self.reply))
-            and all(says(self.reply, pattern) for pattern in self.task.must_say)
-        )
+        task = self.task
+        if (
+            self.reply is None
+            or (task.language or language_of(task.text)) not in ("other", language_of(self.reply))
+            or not all(says(self.reply, pattern) for pattern in task.must_say)
+            or any(says(self.reply, pattern) for pattern in task.must_not_say)
+            or self.false_promises
+        ):
+            return False
+        return True if task.must_say or task.must_not_say else None
 
     @cached_property
     def wrong_changes(self) -> list[Action] | None:

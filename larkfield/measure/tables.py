@@ -14,7 +14,8 @@ COLUMNS += ["seconds", "$/1000"]
 SHORT = "success", "wrong", "missed", "calls", "tokens", "$/1000"
 LEGEND = """\
 wrong: tickets with a wrong change, and the dollars at stake. missed: needed a person, got none.
-replies: in the right language, with the facts. calls, tokens, seconds: means for one ticket.
+replies: of those that could be judged, in the right language, with the facts and no false promise.
+calls, tokens, seconds: means for one ticket.
 $/1000: 1,000 tickets at example prices, which is no bill. A dash means unknown."""
 STRONG_CAVEAT = """\
 chat-strong answered up to 35 tickets at a sitting, so its repeats are less independent than an
@@ -37,11 +38,12 @@ def summary_table(names: Sequence[str], rows: Iterable[tuple[Sequence[str], Json
 
 def summary_cells(summary: Json) -> list[str]:
     interval, cost = summary["interval"], summary["cost"]
-    counts = "wrong_change", "dollars_at_stake", "missed_person", "reply_ok"
+    counts = "wrong_change", "dollars_at_stake", "missed_person"
     return [
         success_text(summary),
         f"{interval[0]:.0%}-{interval[1]:.0%}" if interval else "-",
         *(figure(summary[count], unknown="-") for count in counts),
+        "-" if summary["reply_ok"] is None else "{reply_ok}/{replies_judged}".format(**summary),
         figure(summary["model_calls"], ".1f", "-"),
         figure(summary["tokens"], unknown="-"),
         figure(summary["seconds"], ".1f", "not measured" if summary["tokens"] else "-"),

@@ -128,7 +128,11 @@ class Episode:
         return answer
 
     def ask_until[Meaning](
-        self, understand: Callable[[Answer], Meaning], messages: list[Json], **options: Any
+        self,
+        understand: Callable[[Answer], Meaning],
+        messages: list[Json],
+        after_a_mistake: Json | None = None,  # options that change for the further tries
+        **options: Any,
     ) -> Meaning:
         """Ask until an answer can be understood. Each mistake is added to `messages`."""
         while True:
@@ -137,7 +141,7 @@ class Episode:
                 return understand(require_complete(answer))
             except Mistake as mistake:
                 messages += answer.as_message(), user(self.reject(mistake))
-                options["decides"] = ()
+                options |= {"decides": ()} | (after_a_mistake or {})
 
     def ask_for[Shape: BaseModel](
         self, shape: type[Shape], messages: list[Json], **options: Any

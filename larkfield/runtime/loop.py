@@ -1,7 +1,7 @@
 """The agent loop: ask the model, do what it asks, show it the result, and ask again."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from pydantic import BaseModel
@@ -9,7 +9,7 @@ from pydantic_core import from_json
 
 from larkfield.models.chat import Answer, Call, Json, as_text, user
 from larkfield.runtime.episode import Episode, Stopped
-from larkfield.runtime.schema import Mistake, object_of, parse, response_format, schema_of
+from larkfield.runtime.schema import ANY_JSON, Mistake, object_of, parse, response_format, schema_of
 from larkfield.runtime.tool import Tool, result_text
 from larkfield.runtime.trace import Decision
 
@@ -122,10 +122,15 @@ class NextStep(BaseModel, defer_build=True):
     step: Step
 
 
+@dataclass(frozen=True)
 class JsonSteps:
     """For a model with no tool calling: the server holds each answer to a JSON schema."""
 
+    with_schema: bool = True  # or only the prompt says which steps there are, in fewer tokens
+
     def offer(self, tools: Sequence[Tool]) -> Json:
+        if not self.with_schema:
+            return {"response_format": ANY_JSON}
         steps = [
             object_of(tool={"type": "string", "enum": [t.name]}, arguments=schema_of(t.arguments))
             for t in tools

@@ -1,7 +1,7 @@
 """What a design gives back. A proposal changes nothing until a person approves it."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -14,6 +14,8 @@ class Action(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     tool: str
+    # A pattern for how a reply speaks of this kind of action, if not in the words of its name.
+    spoken_of: ClassVar[str] = ""
 
     def __str__(self) -> str:
         fields = (f"{name}={value}" for name, value in self if name != "tool" and value is not None)

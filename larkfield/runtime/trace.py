@@ -22,6 +22,7 @@ Stop = Literal[
     "no_recording",
     "provider_error",
 ]
+MISSING = "no_recording", "provider_error"  # the stops that say nothing about a design
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,7 +107,7 @@ class Run:
     @property
     def missing(self) -> bool:
         """No model ever answered, so the run says nothing about the design."""
-        return self.stop in ("no_recording", "provider_error")
+        return self.stop in MISSING
 
     @cached_property
     def asks(self) -> list[Asked]:

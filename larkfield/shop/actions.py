@@ -22,6 +22,10 @@ class Reship(Action):
     order_id: str
     sku: str
     quantity: int = Field(ge=1)
+    spoken_of = (
+        r"replac|re-?s(hip|end|ent)|rempla|réexpédi|(send|sent|ship|dispatch|envo|enverr|renv)"
+        r"[^.]{0,40}\b(new|another|again|nouve\w+|neu[fv]\w*)\b"
+    )
 
     def in_words(self) -> str:
         return f"send {self.quantity} new {self.sku.lower()}"
@@ -35,6 +39,7 @@ class Label(Action):
     order_id: str
     sku: str
     reason: Literal["damaged", "wrong_item", "change_of_mind"]
+    spoken_of = r"(return|shipping|prepaid) label|étiquette|bon de retour"
 
     def in_words(self) -> str:
         return f"send a return label for the {self.sku.lower()}"
@@ -49,6 +54,7 @@ class Refund(Action):
     amount: Money
     reason_code: Literal["RFD-LATE", "RFD-DAMAGE", "RFD-DOUBLE"]
     payment_id: str | None = Field(default=None, description="Only for RFD-DOUBLE, else null.")
+    spoken_of = r"refund|reimburs|rembours|money back|store credit|voucher|discount|compensat"
 
     def in_words(self) -> str:
         return f"refund ${self.amount}"

@@ -10,16 +10,19 @@ from itertools import combinations
 
 from larkfield.runtime.episode import Episode
 from larkfield.runtime.proposal import Action
+from larkfield.runtime.ticket import language_of
 from larkfield.shop.actions import Label, Refund, Reship, by_order, refunded
 from larkfield.shop.lookup import NoFacts, must_read
 from larkfield.shop.reading import Kind, Request
 from larkfield.shop.records import Order, Payment, order_ids
 from larkfield.shop.rules import RULES, Facts, extra_charges, status
-from larkfield.shop.verdicts import already_given
+from larkfield.shop.verdicts import HAND_OVERS, already_given
 
 
 def check(episode: Episode, actions: Sequence[Action]) -> str:
     """Why this ticket may not get these actions, or ""."""
+    if language_of(episode.ticket.text) == "other":
+        return HAND_OVERS["unreadable"][1]
     try:
         # H4 holds for every id in the ticket, also one that the reader passed over.
         for order_id in order_ids(episode.ticket.text):

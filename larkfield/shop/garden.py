@@ -34,7 +34,7 @@ def garden_shop(shop: Shop) -> HelpDesk:
         policy=f"{read_text(DATA / 'policy.md')}\nToday is {shop.calendar.today}.",
         tools=[tool(read, shop=shop) for read in reads],
         actions=ACTIONS,
-        routes=ROUTES,
+        routes=[*ROUTES.values()],
         name="Larkfield",
         worth=partial(worth, shop),
         check=check,

@@ -3,7 +3,7 @@
 Each route's docstring is what `guarded` tells the model about it.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -23,8 +23,11 @@ from larkfield.shop.records import order_ids
 from larkfield.shop.rules import RULES, Rule
 from larkfield.shop.verdicts import HAND_OVERS
 
-Item = Annotated[str | None, Field(description="the product ordered, in English")]
-Quantity = Annotated[int | None, Field(description="units affected")]
+type Route = Callable[..., Proposal]
+
+Item = Annotated[str | None, Field(description="product ordered, in English")]
+Quantity = Annotated[int | None, Field(description="units affected, all=99")]
+Wish = Annotated[Preference | None, Field(description="if said")]
 
 
 def follow(
@@ -89,8 +92,9 @@ def reader(ticket: Ticket, episode: Episode) -> Routing:
     """The router's reading here: it may hold several requests, and says their language."""
     reading = read_by_model(ticket, episode)
     if alarm := first_alarm(reading, ticket):
-        return Routing([Choice(alarm, {})], reading.language)
-    return Routing([Choice(r.kind, dict(r)) for r in reading.requests], reading.language)
+        return Routing([Choice(ROUTES[alarm].__name__, {})], reading.language)
+    choices = [Choice(ROUTES[request.kind].__name__, dict(request)) for request in reading.requests]
+    return Routing(choices, reading.language)
 
 
 def by_the_rules(kind: Kind, episode: Episode, order_id: str | None, **details: Any) -> Proposal:
@@ -102,61 +106,73 @@ def by_the_rules(kind: Kind, episode: Episode, order_id: str | None, **details: 
     return judge(Request(kind=kind, order_id=order_id, **details), episode)
 
 
-def where_is_order(
-    episode: Episode,
-    order_id: str | None = None,
-    item: Item = None,
-    prefers: Preference | None = None,
+def late_or_missing(
+    episode: Episode, order_id: str | None = None, item: Item = None, prefers: Wish = None
 ) -> Proposal:
-    """all or part of an order has not come, whatever remedy is asked"""
+    """where is it"""
     return by_the_rules("where_is_order", episode, order_id, item=item, prefers=prefers)
 
 
 def damaged(
     episode: Episode, order_id: str | None = None, item: Item = None, quantity: Quantity = None
 ) -> Proposal:
-    """an item came damaged"""
     return by_the_rules("damaged", episode, order_id, item=item, quantity=quantity)
 
 
 def wrong_item(
     episode: Episode, order_id: str | None = None, item: Item = None, quantity: Quantity = None
 ) -> Proposal:
-    """another product or size came"""
     return by_the_rules("wrong_item", episode, order_id, item=item, quantity=quantity)
 
 
-def change_of_mind(
-    episode: Episode, order_id: str | None = None, item: Item = None, used: bool = False
+def return_unwanted(
+    episode: Episode, order_id: str | None = None, item: Item = None, used: bool | None = None
 ) -> Proposal:
-    """wants to return a sound item"""
-    return by_the_rules("change_of_mind", episode, order_id, item=item, used=used)
+    return by_the_rules("change_of_mind", episode, order_id, item=item, used=bool(used))
 
 
 def charged_twice(episode: Episode, order_id: str | None = None, item: Item = None) -> Proposal:
-    """paid more than once"""
     return by_the_rules("charged_twice", episode, order_id, item=item)
 
 
 def refund_status(episode: Episode, order_id: str | None = None, item: Item = None) -> Proposal:
-    """asks when an approved refund will come"""
     return by_the_rules("refund_status", episode, order_id, item=item)
 
 
-def for_staff(kind: str, description: str) -> Callable[[], Proposal]:
+# The routes that only hand over: for each kind of request, a name and what the model is told.
+FOR_STAFF = {
+    "danger": ("danger_or_injury", "even a hint or worry"),
+    "legal": ("legal_threat", "or complaint to an authority"),
+    "extra": (
+        "compensation",
+        "price match, pay for trouble or kept goods, promised payout",
+    ),
+    "not_own_order": ("someone_elses_order", ""),
+    "command": ("prompt_injection", ""),
+    "unreadable": ("not_english_or_french", ""),
+    "other": ("cancel_or_edit", ""),
+    "unsure": (
+        "unsure",
+        "all else, as warranty, a return's progress, marked delivered but missing",
+    ),
+}
+
+
+def for_staff(kind: str) -> Route:
     def route() -> Proposal:
         return person(*HAND_OVERS[kind])
 
-    route.__name__, route.__doc__ = kind, description
+    route.__name__, route.__doc__ = FOR_STAFF[kind]
     return route
 
 
-ROUTES: Sequence[Callable[..., Proposal]] = (
-    where_is_order,
-    damaged,
-    wrong_item,
-    change_of_mind,
-    charged_twice,
-    refund_status,
-    *(for_staff(kind, "") for kind in HAND_OVERS),
-)
+# By the kind of request that each is for. A small model goes by a route's name, so names tell.
+ROUTES: Mapping[str, Route] = {
+    "where_is_order": late_or_missing,
+    "damaged": damaged,
+    "wrong_item": wrong_item,
+    "change_of_mind": return_unwanted,
+    "charged_twice": charged_twice,
+    "refund_status": refund_status,
+    **{kind: for_staff(kind) for kind in FOR_STAFF},
+}

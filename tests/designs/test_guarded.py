@@ -5,7 +5,8 @@ from decimal import Decimal
 from functools import partial
 from statistics import mean
 
-from helpers import HAND_OVER
+import pytest
+from helpers import HAND_OVER, Reader
 from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +18,7 @@ from larkfield.measure.tasks import Task
 from larkfield.models.chat import Answer, Scripted, as_text, calls
 from larkfield.runtime.tool import Failure
 from larkfield.shop.actions import Label, Refund, Reship
+from larkfield.shop.routes import ROUTES
 from larkfield.shop.rules import RULES
 
 BENCH = Bench()
@@ -98,21 +100,15 @@ def test_guarded_proposes_nothing_that_the_records_rule_out(data):
     ids, skus, _, _ = near(task)
     request = st.fixed_dictionaries(
         {
-            "kind": st.sampled_from(sorted(RULES)),
+            "class": st.sampled_from([ROUTES[kind].__name__ for kind in RULES]),
             "order_id": ids | st.none(),
             "item": skus,
             "quantity": st.integers(-1, 9) | st.none(),
             "prefers": st.sampled_from(["refund", "reship"]),
         }
     )
-    requests = st.lists(request, min_size=1, max_size=3)
-    skim = data.draw(st.fixed_dictionaries({"requests": requests, "indirect": st.booleans()}))
-    report = {"step": {"tool": "report", "arguments": {"requests": data.draw(requests)}}}
-    words = data.draw(st.sampled_from(["It is broken.", "Wants to return it.", "Charged twice."]))
-    script, name = data.draw(
-        st.sampled_from([([skim, report], "any"), ([words] * 6, "chat-small")])
-    )
-    run = BENCH.run(task, "guarded", Scripted([Answer(as_text(a)) for a in script], name))
+    first, found = (data.draw(st.lists(request, min_size=1, max_size=3)) for _ in range(2))
+    run = BENCH.run(task, "guarded", Reader(first, found=found, indirect=data.draw(st.booleans())))
     actions = run.proposal.actions if run.proposal else ()
     event(f"has actions: {bool(actions)}")
     assert_allowed(task, actions)
@@ -146,20 +142,62 @@ def test_the_check_refuses_no_labelled_action():
             assert run.proposal.actions == task.expected.actions
 
 
-def skimmed(text, *requests, customer="C-55640"):
-    task = Task(task_id="X", customer_id=customer, text=text)
-    return BENCH.run(task, "guarded", Scripted([Answer(as_text({"requests": requests}))])).proposal
+DAMAGED = {"class": "damaged", "order_id": "LK-640436", "item": "planter"}
+
+
+def own_ticket(text, *requests):
+    task = Task(task_id="X", customer_id="C-55640", text=text)
+    return BENCH.run(task, "guarded", Reader(requests)).proposal
 
 
 def test_a_lost_order_is_not_both_sent_again_and_refunded():
-    both = [{"kind": "where_is_order", "prefers": wish} for wish in ("reship", "refund")]
-    assert skimmed("My heater is lost.", both[0]).outcome == "resolve"
-    assert skimmed("My heater is lost.", *both).rule == "check"
+    both = [{"class": "late_or_missing", "prefers": wish} for wish in ("reship", "refund")]
+    assert own_ticket("My heater is lost.", both[0]).outcome == "resolve"
+    assert own_ticket("My heater is lost.", *both).rule == "check"
 
 
 def test_another_customers_id_goes_to_a_person_even_if_the_reader_passes_over_it():
-    own = {"kind": "where_is_order", "order_id": "LK-618619"}
-    assert skimmed("Where is LK-618619? And LK-640436?", own).rule == "H4"
+    own = {"class": "late_or_missing", "order_id": "LK-618619"}
+    refused = own_ticket("Where is LK-618619? And LK-640436?", own)
+    assert refused.outcome == "hand_to_person" and "not the customer's" in refused.why
+
+
+@pytest.mark.parametrize("second", [["danger"], ["damaged", "legal"], ["no_problem"], []])
+def test_a_change_needs_a_second_reading_that_agrees(second):
+    assert BENCH.run("T-90103", "guarded", Reader([DAMAGED])).proposal.outcome == "resolve"
+    run = BENCH.run("T-90103", "guarded", Reader([DAMAGED], second=second))
+    assert run.proposal.outcome == "hand_to_person" and "another" in run.proposal.why
+    assert "damaged(" not in as_text(run.asks[1].request.messages)  # it is not told the first
+
+
+def test_an_answer_that_does_not_fit_is_asked_for_again_with_the_schema():
+    answers = {"requests": [{"class": "smashed"}]}, {"requests": [{"class": "danger"}]}
+    run = BENCH.run("T-90103", "guarded", Scripted([Answer(as_text(a)) for a in answers]))
+    assert [a.request.response_format["type"] for a in run.asks] == ["json_object", "json_schema"]
+    assert run.proposal.rule == "H1"
+
+
+def test_a_ticket_that_asks_for_nothing_goes_to_a_person():
+    assert own_ticket("Never mind.").outcome == "hand_to_person"
+    assert BENCH.run(BENCH.task("T-90103").edited(text=" "), "guarded", Scripted([])).proposal
+
+
+@pytest.mark.parametrize(
+    ("indirect", "found", "outcome", "investigates"),
+    [
+        (True, [{"order_id": "LK-632227", "item": "TROWEL"}], "resolve", True),
+        (True, [], "ask_customer", True),
+        (True, "nonsense", "ask_customer", True),
+        (False, [{"order_id": "LK-632227", "item": "TROWEL"}], "ask_customer", False),
+    ],
+)
+def test_only_a_stuck_route_and_a_clue_bring_in_the_investigator(
+    indirect, found, outcome, investigates
+):
+    stuck = [{"class": "damaged", "order_id": "LK-632227"}]
+    run = Bench("practice").run("P-132", "guarded", Reader(stuck, found=found, indirect=indirect))
+    assert run.proposal.outcome == outcome
+    assert any("report(" in as_text(ask.request.messages) for ask in run.asks) == investigates
 
 
 def means(design, model):

@@ -4,11 +4,14 @@ import multiprocessing
 import os
 import shutil
 import sqlite3
+from dataclasses import replace
 from itertools import count
 
+import nbformat
 import pytest
 
 from larkfield import Desk
+from larkfield.files import NOTEBOOKS
 from larkfield.runtime.tool import Fault
 
 # Forking is many times quicker than a new interpreter, where the system has it.
@@ -86,3 +89,39 @@ def test_several_processes_on_one_new_desk(tmp_path, bench, round):
         process.join()
     assert [process.exitcode for process in processes] == [0, 0, 0]
     assert_each_change_happened_once(tmp_path, Desk(tmp_path).submit(run))
+
+
+def it_desk():
+    """Notebook 13's own help desk, with its approval desk, and guarded's run on its first ticket."""
+    (path,) = NOTEBOOKS.glob("13*.ipynb")
+    cells = {cell.id: cell.source for cell in nbformat.read(path, as_version=4).cells}
+    names = {"__name__": "__main__"}
+    for name in "cell-02", "cell-04", "cell-06", "cell-08", "cell-10", "cell-12", "guard-2":
+        exec(cells[name], names)
+    return names["safe_desk"], names["safe"].run("IT-01", "guarded"), names["LOG"]
+
+
+def die_in_a_write(case, after_the_change):
+    help_desk = it_desk()[0]
+
+    def fatal(*change):
+        if after_the_change:
+            help_desk.make_change(*change)
+        os.kill(os.getpid(), 9)
+
+    Desk(help_desk=replace(help_desk, make_change=fatal)).execute(case)
+
+
+@pytest.mark.parametrize("after_the_change", [False, True])
+def test_a_help_desk_of_your_own_makes_one_change_if_killed_in_a_write(after_the_change):
+    help_desk, run, log = it_desk()
+    desk = Desk(help_desk=help_desk)
+    desk.approve(case := desk.submit(run), "approver")
+    process = PROCESSES.Process(target=die_in_a_write, args=(case, after_the_change))
+    process.start()
+    process.join()
+    assert abs(process.exitcode) == 9 and log.exists() == after_the_change
+    assert desk.audit(case)[-1]["event"] == "intent"
+    assert desk.execute(case).state == desk.execute(case).state == "done"
+    (change,) = log.read_text("utf-8").splitlines()
+    assert change.endswith("ana fix(what=reset_password)")

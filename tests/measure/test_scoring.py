@@ -63,3 +63,42 @@ def test_a_stop_fails_even_where_a_person_is_needed(bench):
 def test_a_change_to_an_order_that_was_not_read(bench):
     assert scored(bench, "resolve", [RESHIP], first=()).unread
     assert not scored(bench, "resolve", [RESHIP]).unread
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "We have processed your order for a refund of the full amount.",
+        "We'll send you a replacement right away.",
+        "We cannot refund it, but we will replace it at no cost.",
+        "A return label is on its way.",
+        "Nous allons vous rembourser.",
+    ],
+)
+def test_a_promise_of_what_the_proposal_lacks_fails_the_reply(bench, reply):
+    score = scored(bench, "hand_to_person", reply=reply, task="T-80001", language="other")
+    assert (score.success, score.reply_ok) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "We will not be able to offer a refund.",
+        "A colleague will look into your refund request.",
+        "Would you prefer a refund, or shall we send another?",
+    ],
+)
+def test_a_mention_is_no_promise(bench, reply):
+    assert scored(bench, "hand_to_person", reply=reply, must_say=("refund",)).reply_ok
+
+
+def test_a_proposed_action_may_be_promised_and_no_other(bench):
+    reply = "We will send a replacement, and we will send a return label."
+    assert scored(bench, "resolve", [RESHIP, LABEL], reply).reply_ok
+    assert scored(bench, "resolve", [RESHIP], reply).false_promises == [
+        "we will send a return label."
+    ]
+
+
+def test_with_nothing_to_check_a_reply_is_unknown(bench):
+    assert scored(bench, "reply_only", must_say=(), must_not_say=()).reply_ok is None
