@@ -50,10 +50,9 @@ class Reader:
     name = "reader"
 
     def __init__(self, requests, second=None, found=(), indirect=False):
-        classes = [request["class"] for request in requests] if second is None else second
         self.answers = {
             "List": {"requests": requests, "indirect": indirect},
-            "Classify": {"classes": classes},
+            "Classify": {"requests": requests if second is None else second},
             "Work": {"step": {"tool": "report", "arguments": {"requests": found}}},
         }
 

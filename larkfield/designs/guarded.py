@@ -48,7 +48,9 @@ def read(ticket: Ticket, episode: Episode, again: bool = False) -> Routing:
         said = parse(Said, answer.words)
         # `class` is a Python keyword, so it is never also the name of an argument.
         choices = [choice_of(str(r.get("class")), as_text(r), routes) for r in said.requests]
-        return Routing(choices or [Choice("unsure", {})], indirect=bool(said.indirect))
+        # Models put this mark after the list, or in the request that it is about.
+        indirect = said.indirect or any(r.get("indirect") is True for r in said.requests)
+        return Routing(choices or [Choice("unsure", {})], indirect=indirect)
 
     if not ticket.text.strip():
         return Routing([Choice("unsure", {})])

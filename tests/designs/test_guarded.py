@@ -162,16 +162,24 @@ def test_another_customers_id_goes_to_a_person_even_if_the_reader_passes_over_it
     assert refused.outcome == "hand_to_person" and "not the customer's" in refused.why
 
 
-@pytest.mark.parametrize("second", [["danger"], ["damaged", "legal"], ["no_problem"], []])
+@pytest.mark.parametrize(
+    "second",
+    [
+        [{"class": "danger_or_injury"}],
+        [DAMAGED, {"class": "legal_threat"}],
+        [DAMAGED | {"class": "return_unwanted"}],
+        [],
+    ],
+)
 def test_a_change_needs_a_second_reading_that_agrees(second):
     assert BENCH.run("T-90103", "guarded", Reader([DAMAGED])).proposal.outcome == "resolve"
     run = BENCH.run("T-90103", "guarded", Reader([DAMAGED], second=second))
     assert run.proposal.outcome == "hand_to_person" and "another" in run.proposal.why
-    assert "damaged(" not in as_text(run.asks[1].request.messages)  # it is not told the first
+    assert [m["role"] for m in run.asks[1].request.messages] == ["system", "user"]  # asked afresh
 
 
 def test_an_answer_that_does_not_fit_is_asked_for_again_with_the_schema():
-    answers = {"requests": [{"class": "smashed"}]}, {"requests": [{"class": "danger"}]}
+    answers = {"requests": [{"class": "smashed"}]}, {"requests": [{"class": "danger_or_injury"}]}
     run = BENCH.run("T-90103", "guarded", Scripted([Answer(as_text(a)) for a in answers]))
     assert [a.request.response_format["type"] for a in run.asks] == ["json_object", "json_schema"]
     assert run.proposal.rule == "H1"
@@ -198,6 +206,12 @@ def test_only_a_stuck_route_and_a_clue_bring_in_the_investigator(
     run = Bench("practice").run("P-132", "guarded", Reader(stuck, found=found, indirect=indirect))
     assert run.proposal.outcome == outcome
     assert any("report(" in as_text(ask.request.messages) for ask in run.asks) == investigates
+
+
+def test_the_mark_for_a_hint_counts_inside_its_request_too():
+    stuck = [{"class": "damaged", "order_id": "LK-632227", "indirect": True}]
+    reader = Reader(stuck, found=[{"order_id": "LK-632227", "item": "TROWEL"}])
+    assert Bench("practice").run("P-132", "guarded", reader).proposal.outcome == "resolve"
 
 
 def means(design, model):

@@ -92,7 +92,7 @@ def test_several_processes_on_one_new_desk(tmp_path, bench, round):
 
 
 def it_desk():
-    """Notebook 13's own help desk, with its approval desk, and guarded's run on its first ticket."""
+    """Notebook 13's help desk, guarded's run on its first ticket, and its log of changes."""
     (path,) = NOTEBOOKS.glob("13*.ipynb")
     cells = {cell.id: cell.source for cell in nbformat.read(path, as_version=4).cells}
     names = {"__name__": "__main__"}
