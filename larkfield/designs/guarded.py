@@ -148,4 +148,4 @@ def shape_of(routes: Mapping[str, Tool]) -> Json:
         for name, route in routes.items()
     ]
     listing = {"type": "array", "items": {"anyOf": requests}, "maxItems": MOST_REQUESTS}
-    return object_of(gist=TEXT, requests=listing)
+    return object_of(gist=TEXT, requests=listing, indirect={"type": "boolean"})
