@@ -23,6 +23,7 @@ from larkfield.measure.text import fields
 from larkfield.workbook.exercises import safely
 from larkfield.workbook.predictions import Prediction, Scorecard
 from larkfield.workbook.widgets import View
+lazy from larkfield.designs.guarded import confirmed, read, settle
 lazy from larkfield.desk.case import authorise
 
 # The parts of the garden shop and the workbook that a notebook takes in hand.
