@@ -124,7 +124,7 @@ def comes_to(routing: Routing, episode: Episode) -> object:
 
 def listed(routes: Mapping[str, Tool], briefly: bool) -> str:
     """The routes in few tokens: what several say of one argument is said once."""
-    lines, notes = [], {}
+    lines, notes = [], dict[str, None]()
     for name, route in routes.items():
         fields = schema_of(route.arguments)["properties"]
         line = f"{name}({','.join(fields)})" if fields else name

@@ -193,10 +193,10 @@ def test_a_ticket_that_asks_for_nothing_goes_to_a_person():
 @pytest.mark.parametrize(
     ("indirect", "found", "outcome", "investigates"),
     [
-        (True, [{"order_id": "LK-632227", "item": "TROWEL"}], "resolve", True),
+        (True, [{"order_id": "LK-632227", "item": "RAKE"}], "resolve", True),
         (True, [], "ask_customer", True),
         (True, "nonsense", "ask_customer", True),
-        (False, [{"order_id": "LK-632227", "item": "TROWEL"}], "ask_customer", False),
+        (False, [{"order_id": "LK-632227", "item": "RAKE"}], "ask_customer", False),
     ],
 )
 def test_only_a_stuck_route_and_a_clue_bring_in_the_investigator(
@@ -210,7 +210,7 @@ def test_only_a_stuck_route_and_a_clue_bring_in_the_investigator(
 
 def test_the_mark_for_a_hint_counts_inside_its_request_too():
     stuck = [{"class": "damaged", "order_id": "LK-632227", "indirect": True}]
-    reader = Reader(stuck, found=[{"order_id": "LK-632227", "item": "TROWEL"}])
+    reader = Reader(stuck, found=[{"order_id": "LK-632227", "item": "RAKE"}])
     assert Bench("practice").run("P-132", "guarded", reader).proposal.outcome == "resolve"
 
 

@@ -37,6 +37,7 @@ def test_the_schemas_that_models_see_are_the_recorded_ones(bench):
     """If this fails after an upgrade, mend runtime/schema.py: every recording depends on it."""
     held = json.loads(Path(__file__).with_name("schemas.json").read_text("utf-8"))
     offers = ToolCalls().offer(bench.desk.agent_tools) | JsonSteps().offer(bench.desk.agent_tools)
+    del offers["needs_call"]  # this one is ours, and no model sees it
     assert offers | {"reading": schema_of(Reading)} == held
 
 
