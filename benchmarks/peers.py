@@ -156,7 +156,7 @@ def larkfield():
 
 # Each way to run the 70, and the import that a program using it starts with.
 RUNNERS = {
-    "larkfield": (larkfield, "import larkfield"),
+    "larkfield": (larkfield, "from larkfield import Bench"),
     "LangChain": (langchain, "from langchain.agents import create_agent"),
     "openai-agents": (openai_agents, "from agents import Agent"),
     "pydantic-ai": (pydantic_ai, "from pydantic_ai import Agent"),

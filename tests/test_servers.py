@@ -28,6 +28,8 @@ def knowing(body):
         has_read = any(message["role"] == "tool" for message in body["messages"])
         return completion(tool_calls=[tool_call("propose", HAND_OVER, "2") if has_read else READ])
     prompt = body["messages"][0]["content"]
+    if '"class"' in prompt:
+        return completion('{"requests": [{"class": "danger_or_injury"}]}')
     return completion(STEP if '"step"' in prompt else READING if "JSON" in prompt else "Hello.")
 
 

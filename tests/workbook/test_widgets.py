@@ -100,7 +100,7 @@ def test_a_months_cost_by_hand(bench):
 
 
 def test_unrecorded_runs_are_never_plotted_as_a_score(bench):
-    with pytest.raises(BadInput, match="70 runs have no recording"):
+    with pytest.raises(BadInput, match="70 runs are missing"):
         plots.success(frames.frame(bench.evaluate("agent", "chat-small")))
 
 
