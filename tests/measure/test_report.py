@@ -29,7 +29,7 @@ def test_the_report_is_one_page_with_every_part(cli, tmp_path):
         "data:image/png;"
     ] * 4
     rows = list(csv.DictReader((tmp_path / "r.csv").read_text("utf-8-sig").splitlines(True)))
-    assert len(rows) == 70 * len(bench.recorded()) > 70
+    assert len(rows) == 70 * 22
 
 
 @pytest.mark.parametrize("mask", [True, False])
