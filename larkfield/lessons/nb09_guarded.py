@@ -8,7 +8,6 @@ from larkfield.lessons.course import (
     nearest,
     question,
     right,
-    the_one,
     tokens,
 )
 from larkfield.measure.scoring import Score
@@ -28,34 +27,32 @@ from larkfield.workbook.exercises import NotYet
             full agent. Few go to this one, and it carries no policy.""",
         "About 1,500, the router and a bit more": """A fair guess for the router with an agent
             behind it. But the reading is shorter too, and that saves on every ticket.""",
-        "About 850, less than the router": """The shorter reading saves on all 70 tickets. The
-            investigator is paid for on only a few. The saving is larger than the cost.""",
+        "About 900, less than the router": """The shorter reading saves on all 70 tickets. The
+            second reading is paid for only before a change, and the investigator on only a few.""",
     },
 )
 def _(half: str, more: str, less: str) -> Settled:
     measured = {design: bench.evaluate(design) for design in ("router", "agent", "guarded")}
-    return nearest(tokens(measured["guarded"]), {half: 3000, more: 1500, less: 850}), totals_text(
+    return nearest(tokens(measured["guarded"]), {half: 3000, more: 1500, less: 900}), totals_text(
         measured
     )
 
 
 @question(
     "09-part",
-    "On the large model, which part can go with no loss of success on these 70 tickets?",
+    "On the large model, which part gains the most tickets of these 70?",
     {
-        "The check": """Here the rules make every action, so the check finds nothing to refuse. It
-            is a seat belt: it costs no tokens, and these 70 had no crash.""",
-        "The agent": "Then the open-ended tickets are asked about or handed over again.",
-        "None: each part gains some tickets": """Two of them do. A part can also be there for a
-            promise, and not for a score.""",
+        "The investigator": """Without it, the open-ended tickets are asked about again. The other
+            two parts are seat belts, and on this model these 70 had no crash.""",
+        "The check": """A check can only say no. Here the rules make every action, so it finds
+            nothing to refuse. A part can be there for a promise, and not for a score.""",
+        "The second reading": """It can only hand a ticket over. That gains one if the first
+            reading missed a reason to, and this model's did not.""",
     },
 )
-def _(check: str, agent: str, none: str, measured: Measured) -> Settled:
-    same = {
-        name for name, scores in measured.items() if right(scores) >= right(measured["all parts"])
-    }
-    fits = {check: "no check" in same, agent: "no agent" in same, none: same == {"all parts"}}
-    return the_one(fits), totals_text(measured)
+def _(agent: str, check: str, second: str, measured: Measured) -> Settled:
+    without = {agent: "no agent", check: "no check", second: "no second reading"}
+    return min(without, key=lambda part: right(measured[without[part]])), totals_text(measured)
 
 
 @question(

@@ -228,10 +228,16 @@ def test_on_the_large_model_it_matches_the_agent_for_a_fraction_of_the_tokens():
     assert success >= means("agent", "chat-strong")[0] - 1 and wrong == 0 and tokens <= 1000
 
 
-def test_on_the_small_model_it_beats_both_workflows():
+def test_on_the_small_model_it_is_safer_than_the_router_and_no_dearer():
     success, wrong, tokens = means("guarded", "chat-small")
+    _, routers_wrong, routers_tokens = means("router", "chat-small")
+    assert success >= 40 and wrong <= routers_wrong / 2 and tokens < routers_tokens
+
+
+def test_on_the_small_model_wary_beats_both_workflows():
+    success, wrong, tokens = means("wary", "chat-small")
     assert success > max(means(design, "chat-small")[0] for design in ("fixed", "router"))
-    assert success >= 52 and wrong <= 2
+    assert success >= 52 and wrong == 0
     assert tokens <= means("agent_structured", "chat-small")[2] / 2
 
 
