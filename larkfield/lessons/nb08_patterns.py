@@ -63,7 +63,7 @@ def _(better: str, cheaper: str, dearer: str, measured: Measured) -> Settled:
 def _(cheaper: str, dearer: str, same: str, measured: Measured) -> Settled:
     costs = [sum(s.run.cost or 0 for s in run) / len(run) for run in measured.values()]
     rows = [
-        [name, f"{sum(bool(s.reply_ok) for s in scores)}/{len(scores)}", f"{1000 * cost:.2f}"]
+        [name, f"{sum(s.reply_ok is False for s in scores)}/{len(scores)}", f"{1000 * cost:.2f}"]
         for (name, scores), cost in zip(measured.items(), costs, strict=True)
     ]
     _, judged, _ = measured.values()
@@ -71,9 +71,9 @@ def _(cheaper: str, dearer: str, same: str, measured: Measured) -> Settled:
         s for s in judged if s.run.events[-1] == Decided("The judge accepts it.", by="code")
     ]
     at_once = sum(len(score.run.asks) == 3 for score in accepted)
-    evidence = table(["", "right language and facts", "$/1000"], rows)
+    evidence = table(["", "replies with a fault", "$/1000"], rows)
     evidence += f"\n\nThe judge accepted {at_once} first drafts, and {len(accepted)} in the end."
-    evidence += "\nIt is stricter than our table, whose patterns cannot see an untrue sentence."
+    evidence += "\nIt is stricter than our table, whose patterns miss many an untrue sentence."
     times = costs[1] / costs[2]
     return cheaper if times < 0.9 else same if times < 1.1 else dearer, evidence
 
