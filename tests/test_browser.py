@@ -107,7 +107,7 @@ def test_finish_a_ticket_as_the_model(page, address):
 def test_approve_a_refund_in_the_right_role(page, address):
     view = widget(page, address, "10_approval_and_recovery.ipynb", "T-89822")
     press(view, "Approve")
-    expect(view).to_contain_text("may approve refunds up to 100.00")
+    expect(view).to_contain_text("may approve up to 100.00")
     view.get_by_label("Your role").select_option("team_lead")
     press(view, "Approve")
     expect(view).to_contain_text("The shop's records show every change.")

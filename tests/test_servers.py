@@ -13,6 +13,7 @@ from datetime import date
 import pytest
 import trustme
 from helpers import HAND_OVER, completion, read_lines, rows, tool_call, write_lines
+from jupyter_client.manager import start_new_kernel
 from pydantic import BaseModel
 
 from larkfield import BadInput, Bench, compare, tool
@@ -354,8 +355,9 @@ def test_a_folder_that_cannot_be_written_costs_no_call(cli, server, own, tmp_pat
         assert (status, server.bodies) == (2, []) and "cannot be written" in said
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGINT to send")
-def test_an_interrupt_is_quick_while_a_call_hangs(cli, server, own):
+@pytest.fixture
+def hanging(server, own):
+    """The stand-in hangs on the third ticket. Gives the events that begin and end that."""
     hanging, over = threading.Event(), threading.Event()
 
     def reply(body):
@@ -365,9 +367,34 @@ def test_an_interrupt_is_quick_while_a_call_hangs(cli, server, own):
         return 200, knowing(body)
 
     server.reply = reply
+    # A job in the background ignores interrupts, and so would every process that it starts.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield hanging, over
+    signal.signal(signal.SIGINT, before)
+    over.set()
+
+
+def test_an_interrupt_in_a_kernel_is_quick_and_is_one_line(server, own, hanging):
+    code = f"""from larkfield import Bench
+Bench({str(own[1])!r}, base_url={server.url!r}, workers=1).evaluate("agent", "m")"""
+    manager, kernel = start_new_kernel()
+    try:
+        kernel.execute(code)
+        assert hanging[0].wait(60)
+        manager.interrupt_kernel()
+        (said,) = kernel.get_shell_msg(timeout=2)["content"]["traceback"]
+    finally:
+        kernel.stop_channels()
+        manager.shutdown_kernel(now=True)
+    assert re.fullmatch("Interrupted.*saved.*go on.", said)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGINT to send")
+def test_an_interrupt_is_quick_while_a_call_hangs(cli, server, own, hanging):
+    begun, over = hanging
     command = [sys.executable, "-m", "larkfield", "eval", *map(str, own)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        assert hanging.wait(60)
+        assert begun.wait(60)
         time.sleep(0.5)
         process.send_signal(signal.SIGINT)
         said = process.communicate(timeout=2)[1]
