@@ -110,7 +110,7 @@ def test_approve_a_refund_in_the_right_role(page, address):
     expect(view).to_contain_text("may approve up to 100.00")
     view.get_by_label("Your role").select_option("team_lead")
     press(view, "Approve")
-    expect(view).to_contain_text("The shop's records show every change.")
+    expect(view).to_contain_text("Every change is made.")
 
 
 def test_move_a_slider(page, address):
