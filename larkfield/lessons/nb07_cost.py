@@ -75,7 +75,9 @@ def dollars(costs: pd.DataFrame) -> str:
     },
 )
 def _(agent: str, router: str, small: str, fixed: str) -> Settled:
-    costs = monthly_cost(every_run(), Assumptions(price_factor={"chat-strong": 10}))
+    price_in, price_out = bench.profiles["chat-strong"].prices or (0, 0)
+    dearer = Assumptions(prices={"chat-strong": (10 * price_in, 10 * price_out)})
+    costs = monthly_cost(every_run(), dearer)
     design, model = costs.index[0].split(" on ")
     routers = router if model == "chat-strong" else small
     return {"fixed": fixed, "router": routers}.get(design, agent), dollars(costs)

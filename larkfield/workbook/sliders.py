@@ -7,6 +7,7 @@ from larkfield.files import BadInput
 from larkfield.measure.economics import Assumptions, monthly_cost
 from larkfield.measure.markup import pre, text
 from larkfield.measure.text import printable, table
+from larkfield.models.profiles import with_shipped
 from larkfield.workbook.widgets import View, frame, row
 
 LOOK = {"style": {"description_width": "170px"}, "layout": {"width": "400px"}}
@@ -49,7 +50,11 @@ class Sliders(View):
             self.tickets.value,
             self.mistake.value,
             self.hand_over.value,
-            price_factor={model: slider.value for model, slider in self.prices.items()},
+            prices={
+                name: (slider.value * profile.prices[0], slider.value * profile.prices[1])
+                for name, slider in self.prices.items()
+                if (profile := with_shipped([])[name]).prices
+            },
             mix={name: slider.value for name, slider in self.mix.items()},
         )
         try:

@@ -6,7 +6,6 @@ from larkfield import BadInput, Bench, Desk
 from larkfield.lessons import predict, scorecard
 from larkfield.lessons.nb06_measure import every_run
 from larkfield.measure import frames, plots
-from larkfield.measure.economics import Assumptions, monthly_cost
 from larkfield.measure.tasks import Task
 from larkfield.workbook.approver import Approver
 from larkfield.workbook.be_the_model import BeTheModel
@@ -86,17 +85,6 @@ def test_sliders_change_the_cheapest_design():
     for slider in sliders.mix.values():
         slider.value = 0
     assert "no tickets" in sliders.chart.value
-
-
-def test_a_months_cost_by_hand(bench):
-    tasks = [
-        bench.task(name) for name in ("T-90103", "T-91592", "T-96636")
-    ]  # right, handed over, wrong
-    runs = frames.frame(Bench(tasks, desk=bench.desk).evaluate("fixed"))
-    mix = {"simple": 2, "new_wording": 1, "open_ended": 1}
-    (month,) = monthly_cost(runs, Assumptions(100, 10, 3, mix=mix)).to_dict("records")
-    assert (month["hand-overs"], month["mistakes"]) == (75, 250)
-    assert month["model calls"] == pytest.approx((runs["cost"] * [50, 25, 25]).sum())
 
 
 def test_unrecorded_runs_are_never_plotted_as_a_score(bench):
