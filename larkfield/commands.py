@@ -222,7 +222,7 @@ def batch_export(args: Namespace) -> None:
     model, writer = (bench.model(name or args.model, offline=True) for name in (None, args.writer))
     scores = bench.evaluate(args.design, model, args.repeat, writer)
     wanted = {ask.key: ask for score in scores for ask in score.run.unanswered}
-    written = batch.export(wanted.values(), args.file)
+    written = batch.export(wanted.values(), args.file, bench.recordings)
     print(f"{args.file}: {written} requests." + ("" if written else " Nothing is left to record."))
     if written < len(wanted):
         print(f"{len(wanted) - written} more wait for the next round: a file holds one model's.")

@@ -14,7 +14,7 @@ from larkfield.models.recordings import Recordings
 MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000  # what OpenAI takes in one file
 
 
-def export(requests: Iterable[ChatRequest], path: Path) -> int:
+def export(requests: Iterable[ChatRequest], path: Path, folder: Path) -> int:
     """Write each distinct request once. What does not fit waits for the next round."""
     if path.exists() and not is_an_export(path):
         raise BadInput(f"{path} exists and is no earlier export. Choose another name.")
@@ -29,6 +29,13 @@ def export(requests: Iterable[ChatRequest], path: Path) -> int:
             if len(lines) == MAX_REQUESTS or size > MAX_BYTES:
                 break
             lines.append(line)
+    # An answer can be imported only beside its request, which a provider may still be working on.
+    kept = {json.loads(line)["custom_id"] for line in lines}
+    if path.exists() and (waiting := unanswered(path, folder) - kept):
+        raise BadInput(
+            f"{path} holds {len(waiting)} other requests that have no answer yet. "
+            "Import their results first, or choose another name."
+        )
     write_whole(path, "".join(lines))
     return len(lines)
 
@@ -36,6 +43,16 @@ def export(requests: Iterable[ChatRequest], path: Path) -> int:
 def is_an_export(path: Path) -> bool:
     ids = (str(line.get("custom_id")) if "body" in line else "" for _, line in json_lines(path))
     return all(re.search(r":\d+:[0-9a-f]{32}$", custom_id) for custom_id in ids)
+
+
+def unanswered(path: Path, folder: Path) -> set[str]:
+    asked = requests_in(path)
+    models = recordings_for(asked.values(), folder)
+    return {name for name, request in asked.items() if not models[request.model].find(request)}
+
+
+def recordings_for(requests: Iterable[ChatRequest], folder: Path) -> dict[str, Recordings]:
+    return {model: Recordings(model, folder) for model in {r.model for r in requests}}
 
 
 def line_for(request: ChatRequest) -> Json:
@@ -46,6 +63,10 @@ def line_for(request: ChatRequest) -> Json:
         "url": "/v1/chat/completions",
         "body": request.body() | limits,
     }
+
+
+def requests_in(path: Path) -> dict[str, ChatRequest]:
+    return {str(line.get("custom_id")): request_in(place, line) for place, line in json_lines(path)}
 
 
 def request_in(place: str, line: Json) -> ChatRequest:
@@ -71,10 +92,7 @@ def answer_or_cause(result: Json) -> Answer | str:
 
 def store(requests: Path, results: Iterable[Path], folder: Path) -> str:
     """Record the results. Says how many were stored, already known, failed or absent."""
-    asked = {}
-    for place, line in json_lines(requests):
-        request = request_in(place, line)
-        asked[line["custom_id"]] = request
+    asked = requests_in(requests)
     answers: dict[str, Answer | str] = {}
     for place, line in (placed for path in results for placed in json_lines(path)):
         custom_id = str(line.get("custom_id"))
@@ -86,7 +104,7 @@ def store(requests: Path, results: Iterable[Path], folder: Path) -> str:
         if not isinstance(answers.get(custom_id), Answer):
             answers[custom_id] = answer_or_cause(line)
 
-    models = {model: Recordings(model, folder) for model in {r.model for r in asked.values()}}
+    models = recordings_for(asked.values(), folder)
     tally = Counter(dict.fromkeys(["stored", "already recorded", "failed", "absent"], 0))
     why = ""
     for custom_id, request in asked.items():

@@ -62,3 +62,10 @@ def test_export_never_overwrites_another_kind_of_file(cli, tmp_path, line):
     mine = write_lines(tmp_path / "mine.jsonl", [line])
     assert cli("batch", "export", mine, *CHOICE)[0] == 2
     assert read_lines(mine) == [line]
+
+
+def test_an_export_that_still_waits_for_its_answers_is_kept(cli, files):
+    waiting = files[0].read_bytes()
+    status, _, error = cli("batch", "export", files[0], *CHOICE, "--design", "router")
+    assert status == 2 and "34 other requests that have no answer yet" in error
+    assert files[0].read_bytes() == waiting
