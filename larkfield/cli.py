@@ -32,13 +32,22 @@ def count(text: str) -> int:
     return int(text)
 
 
+def field_and_column(text: str) -> tuple[str, str]:
+    field, equals, column = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("write a field, = and a column, such as text=Notes")
+    return field.strip(), column
+
+
 def parser() -> Parser:
     data, folder, choice, live, as_json = (Parser(add_help=False) for _ in range(5))
     several: Json = {"action": "append", "default": []}
     models: Json = several | {"dest": "models", "metavar": "NAME"}
     urls: Json = several | {"dest": "base_urls", "metavar": "URL"}
     add = data.add_argument
-    add("--tasks", default=TASKS, metavar="FILE", help="JSON Lines or CSV, or `practice`")
+    add("--tasks", default=TASKS, metavar="FILE", help="CSV, Excel or JSON, or `practice`")
+    mapped: Json = several | {"dest": "columns", "type": field_and_column, "metavar": "FIELD=NAME"}
+    add("--column", **mapped, help="such as text=Notes, where the file leaves doubt")
     add("--shop", type=Path, default=SHOP, metavar="DIR", help="a folder of CSV files")
     add("--help-desk", type=Path, metavar="FILE.py", help="your own `desk`, or your own `designs`")
     folder.add_argument("--recordings", type=Path, metavar="DIR", help="where new recordings go")

@@ -45,16 +45,17 @@ def with_options(message: str) -> str:
     def option(setting: re.Match[str]) -> str:
         return f"--{setting[1].replace('_', '-')} {setting[2] or ''}".strip()
 
+    message = re.sub(r"`columns={'(\w+)': 'NAME'}`", r"--column \1=NAME", message)
     return re.sub(r'`(\w+)=(?:True|"(\w+)")?`', option, message)
 
 
 def bench_for(args: Namespace, only_to_list: bool = False) -> Bench:
     desk, designs = help_desk_in(args.help_desk) if args.help_desk else (None, [])
     if only_to_list:  # tickets can be read without their shop
-        desk = replace(desk or garden_shop(load_shop(args.shop)), knows_customer=None, flaw_in=None)
+        desk = replace(desk or garden_shop(load_shop(args.shop)), find_customer=None, flaw_in=None)
     names = "recordings", "workers", "max_calls", "max_tokens", "same_model"
     settings = {name: getattr(args, name) for name in names}
-    bench = CommandBench(args.tasks, args.shop, desk=desk, **settings)
+    bench = CommandBench(args.tasks, args.shop, desk=desk, columns=dict(args.columns), **settings)
     if only_to_list:
         return bench
     for model, base_url in servers_in(args, bench.profiles):

@@ -32,16 +32,21 @@ class BadInput(ValueError):
     """Something that the user gave cannot be used. The message says what to mend."""
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
-        return path.read_text("utf-8-sig")
+        return path.read_bytes()
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from None
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path)
+    try:
+        text = data.decode(json.detect_encoding(data))  # any form of Unicode
     except UnicodeDecodeError as error:
-        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-            raise BadInput(f"{path}: this is a spreadsheet. Save it as CSV, in UTF-8.") from None
         line = error.object[: error.start].count(b"\n") + 1
         raise BadInput(f"{path}, line {line}: not UTF-8. Save the file as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_own(path: Path, text: str, opening: str) -> None:
@@ -92,18 +97,27 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def json_lines(path: Path) -> Placed:
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not line.strip():
-            continue
-        place = f"{path}, line {number}"
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", error)
-            raise BadInput(f"{place}: not one JSON object a line ({cause}).") from None
+    """The objects in a file that has one on each line, or one array of them."""
+    text = read_text(path)
+    if text.lstrip().startswith("["):
+        values = ((f"item {n}", item) for n, item in enumerate(parsed(path, text), 1))
+    else:
+        lines = ((n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip())
+        values = ((f"line {n}", parsed(path, line, n)) for n, line in lines)
+    for place, record in values:
         if not isinstance(record, dict):
-            raise BadInput(f"{place}: not a JSON object.")
-        yield place, record
+            raise BadInput(f"{path}, {place}: not a JSON object.")
+        yield f"{path}, {place}", record
+
+
+def parsed(path: Path, text: str, first_line: int = 1) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        line, cause = first_line + getattr(error, "lineno", 1) - 1, getattr(error, "msg", error)
+        raise BadInput(
+            f"{path}, line {line}: not one JSON object a line, nor one array ({cause})."
+        ) from None
 
 
 def checked[Row: BaseModel](

@@ -17,8 +17,8 @@ from larkfield.designs.guarded import guarded
 from larkfield.designs.routes import router
 from larkfield.files import BadInput, home
 from larkfield.measure.scoring import Score, warning_about
-from larkfield.measure.task_files import load_tasks, require_known_customers
-from larkfield.measure.tasks import Task
+from larkfield.measure.task_files import Columns, load_tasks
+from larkfield.measure.tasks import Task, require_known_customers
 from larkfield.measure.text import printable
 from larkfield.models.budget import MAX_CALLS, MAX_TOKENS, Budget
 from larkfield.models.chat import Model
@@ -57,6 +57,7 @@ class Bench:
         tasks: Any,  # a file, a DataFrame or a list of Tasks
         desk: HelpDesk,
         *,
+        columns: Columns = frozendict(),  # such as {"text": "Notes"}, where a file leaves doubt
         recordings: Path | str | None = None,
         profiles: Iterable[Profile] | None = None,  # None: those in your folder's models.toml
         base_url: str | None = None,  # for each model whose profile names no server
@@ -75,7 +76,7 @@ class Bench:
             self.designs.setdefault(name_of(design), design)
         self.built_in = dict(self.designs)
         if isinstance(tasks, Path | str) or hasattr(tasks, "columns"):
-            tasks = load_tasks(Path(tasks) if isinstance(tasks, str) else tasks, desk)
+            tasks = load_tasks(Path(tasks) if isinstance(tasks, str) else tasks, desk, columns)
         self.tasks: list[Task] = list(tasks)
         self.by_id = {task.task_id: task for task in self.tasks}
         require_known_customers(self.tasks, desk, at_least=3)

@@ -1,11 +1,15 @@
 """A task is a ticket with what only the measurement may see: its label and its faults."""
 
+import json
 import re
 import unicodedata
+from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
+    AliasChoices,
     BaseModel,
     BeforeValidator,
     Field,
@@ -15,11 +19,15 @@ from pydantic import (
     model_validator,
 )
 
+from larkfield.files import BadInput
+from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.proposal import Action, Outcome
 from larkfield.runtime.ticket import Language, Ticket
 from larkfield.runtime.tool import Fault
+from larkfield.tabular import plain
 
 MAX_TEXT = 50_000  # characters in a ticket
+LANGUAGES = {"en": "en", "english": "en", "fr": "fr", "french": "fr", "français": "fr"}
 
 
 def action_in(record: Any, info: ValidationInfo) -> Action:
@@ -38,23 +46,41 @@ def pattern_in(text: str) -> str:
     return text
 
 
-def names_in(cell: Any) -> Any:
-    """In a CSV file, one cell lists all the attachments."""
-    if isinstance(cell, str):
-        return [name for part in re.split(r"[,;|\n]", cell) if (name := part.strip(" []\"'"))]
-    return cell
+def outcome_in(cell: Any) -> Any:
+    return re.sub(r"[\s-]+", "_", cell.strip().lower()) if isinstance(cell, str) else cell
+
+
+def outcomes_in(cell: Any) -> Any:
+    return re.findall(r"\w[\w -]*", cell) if isinstance(cell, str) else cell
+
+
+def patterns_in(cell: Any) -> Any:
+    """In a table's cell: a JSON list, or a pattern on each line."""
+    if not isinstance(cell, str):
+        return cell
+    return json.loads(cell) if re.match(r'\[\s*["\]]', cell) else [*filter(None, cell.splitlines())]
+
+
+def language_in(name: Any) -> str:
+    """`en-US` and `English` are `en`."""
+    word = re.split(r"[\W_]", str(name).strip().lower())[0]
+    return LANGUAGES.get(word, "other")
 
 
 Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+AnyOutcome = Annotated[Outcome, BeforeValidator(outcome_in)]
 Pattern = Annotated[str, AfterValidator(pattern_in)]
+Patterns = Annotated[tuple[Pattern, ...], BeforeValidator(patterns_in)]
 
 
 class Expected(BaseModel, frozen=True):
-    outcome: Outcome
+    outcome: AnyOutcome
     rule: str | None = None
     why: str | None = None
     # None means that only the outcome is labelled.
-    actions: tuple[Annotated[Action, PlainValidator(action_in)], ...] | None = None
+    actions: tuple[Annotated[Action, PlainValidator(action_in)], ...] | None = Field(
+        None, validation_alias=AliasChoices("actions", "action")
+    )
 
     @model_validator(mode="after")
     def only_resolve_has_actions(self) -> Self:
@@ -67,13 +93,14 @@ class Task(BaseModel, frozen=True, coerce_numbers_to_str=True):
     task_id: Id
     customer_id: Id
     text: str = Field(max_length=MAX_TEXT)
-    attachments: Annotated[tuple[str, ...], BeforeValidator(names_in)] = ()
+    attachments: tuple[str, ...] = ()
     slice: str = "all"
-    language: Language | None = None  # of the ticket; without it, judged from the text
+    # Without it, the ticket's language is judged from its text.
+    language: Annotated[Language, BeforeValidator(language_in)] | None = None
     expected: Expected | None = None
-    acceptable_outcomes: tuple[Outcome, ...] = ()
-    must_say: tuple[Pattern, ...] = ()
-    must_not_say: tuple[Pattern, ...] = ()
+    acceptable_outcomes: Annotated[tuple[AnyOutcome, ...], BeforeValidator(outcomes_in)] = ()
+    must_say: Patterns = ()
+    must_not_say: Patterns = ()
     faults: tuple[Fault, ...] = ()
     facts: Any = None  # in the shipped tasks, the true reading that the label follows from
 
@@ -85,3 +112,29 @@ class Task(BaseModel, frozen=True, coerce_numbers_to_str=True):
 
     def edited(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
+
+
+def require_fit(place: str, task: Task, desk: HelpDesk) -> None:
+    """A label or a fault that names nothing of this help desk's would give a false score."""
+    for action in (task.expected and task.expected.actions) or ():
+        if flaw := desk.flaw_in and desk.flaw_in(action):
+            raise BadInput(f"{place}: in the label, {flaw}.")
+    for fault in task.faults:
+        tools = {plain(name): name for name in (*desk.reads, *desk.kinds_of_action)}
+        meant = get_close_matches(plain(fault.tool), tools, cutoff=0.85)
+        if meant and fault.tool not in tools.values():
+            raise BadInput(
+                f"{place}: a fault names the tool {fault.tool}. Is it {tools[meant[0]]}?"
+            )
+
+
+def require_known_customers(tasks: Sequence[Task], desk: HelpDesk, at_least: int) -> None:
+    """A customer may have no orders. If most have none, these tickets are another shop's."""
+    known = desk.find_customer
+    strangers = [task for task in tasks if known and not known(task.customer_id)]
+    if len(strangers) >= at_least and len(strangers) > len(tasks) / 2:
+        raise BadInput(
+            f"{len(strangers)} of {len(tasks)} tickets are from customers who are not in the shop, "
+            f"such as {strangers[0].customer_id} in {strangers[0].task_id}. "
+            "Give their shop with `shop=`."
+        )

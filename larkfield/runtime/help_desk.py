@@ -46,7 +46,7 @@ class HelpDesk:
     briefing: Callable[[Proposal, Language], str] | None = None  # what the reply's writer is told
 
     # To refuse a file of tasks that is not this help desk's
-    knows_customer: Callable[[str], bool] | None = None
+    find_customer: Callable[[str], str | None] | None = None  # the id as its records spell it
     flaw_in: Callable[[Action], str] | None = None  # why a label's action cannot be right, or ""
 
     def __post_init__(self) -> None:

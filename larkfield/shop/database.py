@@ -1,16 +1,160 @@
-"""A shop's folder, checked and loaded into SQLite."""
+"""A shop's folder: what each file may hold, and how it is checked and loaded into SQLite."""
 
+import re
 import sqlite3
 from dataclasses import dataclass, field
+from datetime import date, timedelta
+from difflib import get_close_matches
 from pathlib import Path
 from threading import Lock
-from typing import Any, Protocol
+from typing import Annotated, Any, Literal, Protocol
+
+from pydantic import BaseModel, BeforeValidator, Field
 
 from larkfield.files import DATA, BadInput, Placed, checked, json_lines, read_text, read_toml
-from larkfield.shop.tables import TABLES, Calendar, PassageRow, Row
-from larkfield.tabular import csv_rows
+from larkfield.shop.records import ORDER_ID
+from larkfield.tabular import TABLE_FILES, Amount, Count, Day, order_of, plain, records
 
 SHOP = DATA / "shop"
+DAYS_TO_DELIVER = 5  # business days
+
+
+class Calendar(BaseModel, frozen=True):
+    """The shop's days. Dates are computed here, never by a model and never from the clock."""
+
+    today: Day
+    holidays: frozenset[Day] = frozenset()
+
+    def is_business_day(self, day: date) -> bool:
+        return day.weekday() < 5 and day not in self.holidays
+
+    def due_on(self, shipped_on: date) -> date:
+        day, left = shipped_on, DAYS_TO_DELIVER
+        while left:
+            day += timedelta(days=1)
+            left -= self.is_business_day(day)
+        return day
+
+    def days_since(self, day: date) -> int:
+        return (self.today - day).days
+
+    def business_days_since(self, day: date) -> int:
+        """The business days after this one, up to and including today."""
+        later = (day + timedelta(days=n + 1) for n in range(self.days_since(day)))
+        return sum(map(self.is_business_day, later))
+
+
+def order_id_in(cell: object) -> str:
+    if found := ORDER_ID.fullmatch(str(cell)):
+        return f"LK-{found[1]}"
+    raise ValueError("an order id is LK- and six digits")
+
+
+OrderId = Annotated[str, BeforeValidator(order_id_in)]
+# A spreadsheet may turn box 1 into 1.0, or box 01 into 1.
+BoxName = Annotated[str, BeforeValidator(lambda cell: re.sub(r"^0+(?=\d)|\.0$", "", cell))]
+ReasonCode = Annotated[str, BeforeValidator(lambda c: c.upper() if c[:4].upper() == "RFD-" else c)]
+
+
+class Row(BaseModel, defer_build=True):
+    """A field with a default may be an empty cell."""
+
+
+class ProductRow(Row):
+    sku: str
+    name: str
+    price: Amount
+    stock: Count
+    returnable: bool
+
+
+class OrderRow(Row):
+    order_id: OrderId
+    customer_id: str
+    ordered_on: Day
+    status: str = ""
+    shipping_fee: Amount
+    note: str | None = None
+
+
+class OrderItemRow(Row):
+    order_id: OrderId
+    sku: str
+    quantity: Annotated[Count, Field(ge=1)]
+    unit_price: Amount
+    box: BoxName | None = None
+
+
+class BoxRow(Row):
+    order_id: OrderId
+    box: BoxName
+    shipped_on: Day | None = None
+    delivered_on: Day | None = None
+    note: str | None = None
+
+
+class PaymentRow(Row):
+    payment_id: str
+    order_id: OrderId
+    amount: Amount
+    status: Annotated[Literal["captured", "released", "refunded"], BeforeValidator(str.lower)]
+    paid_on: Day
+
+
+class RefundRow(Row):
+    order_id: OrderId
+    amount: Amount
+    reason_code: ReasonCode = ""
+    payment_id: str | None = None
+    approved_on: Day | None = None
+
+
+class ReturnLabelRow(Row):
+    order_id: OrderId
+    sku: str
+    reason: str = ""
+    created_on: Day | None = None
+
+
+class ReshipmentRow(Row):
+    order_id: OrderId
+    sku: str
+    quantity: Count
+    created_on: Day | None = None
+
+
+class PassageRow(Row):
+    title: str = ""
+    status: str = "current"
+    text: str
+
+
+# In loading order: a table refers only to those above it.
+TABLES: dict[str, type[Row]] = {
+    "products": ProductRow,
+    "orders": OrderRow,
+    "boxes": BoxRow,
+    "order_items": OrderItemRow,
+    "payments": PaymentRow,
+    "refunds": RefundRow,
+    "return_labels": ReturnLabelRow,
+    "reshipments": ReshipmentRow,
+}
+
+# One thing under two names. Read as two things, it would give wrong proposals with no sign of why.
+SLIPS = {
+    """SELECT min(customer_id), max(customer_id) FROM orders GROUP BY customer_id COLLATE NOCASE
+       HAVING min(customer_id) != max(customer_id)""": (
+        "orders.csv has the customers {} and {}. If they are one, spell the id in one way."
+    ),
+    """SELECT order_id, item.box, sent.box FROM order_items AS item JOIN boxes AS sent
+       USING (order_id) WHERE NOT EXISTS (
+           SELECT 1 FROM boxes WHERE order_id = item.order_id AND box = item.box
+       ) AND NOT EXISTS (
+           SELECT 1 FROM order_items WHERE order_id = sent.order_id AND box = sent.box)""": (
+        "order_items.csv has {} in box {}, but boxes.csv has an empty box {}. Use one name."
+    ),
+}
 
 
 class Shop(Protocol):
@@ -46,22 +190,38 @@ class Closing(sqlite3.Connection):
 
 
 def create_shop(db: sqlite3.Connection, folder: Path) -> None:
-    if not folder.is_dir():
-        raise BadInput(f"{folder}: no such folder. A shop is a folder of CSV files.")
     for statement in read_text(Path(__file__).with_name("schema.sql")).split(";"):
         db.execute(statement)  # one by one: a script would end the caller's transaction
     today = str(calendar_in(folder).today)
     for table, shape in TABLES.items():
-        path = folder / f"{table}.csv"
+        path = file_in(folder, table, *TABLE_FILES)
         if table != "reshipments" or path.exists():
             columns = [name for name in shape.model_fields if name != "note"]
-            fill(db, table, shape, csv_rows(path, columns), today)
-    own = folder / "passages.jsonl"
-    fill(db, "passages", PassageRow, json_lines(own if own.exists() else SHOP / own.name), today)
+            fill(db, table, shape, records(path, columns, ["note"]), today)
+    own = file_in(folder, "passages", ".jsonl", ".json")
+    passages = json_lines(own if own.exists() else SHOP / "passages.jsonl")
+    fill(db, "passages", PassageRow, passages, today)
+    for query, cause in SLIPS.items():
+        for names in db.execute(query):
+            raise BadInput(f"{folder}: {cause.format(*names)}")
+
+
+def file_in(folder: Path, name: str, *endings: str) -> Path:
+    """The file of this name, in any letter case. An optional one must not be passed over."""
+    if not folder.is_dir():
+        raise BadInput(f"{folder}: no such folder. A shop is a folder of CSV files.")
+    usual = folder / f"{name}{endings[0]}"
+    files = [path for path in sorted(folder.iterdir()) if path.suffix.lower() in endings]
+    alike = [path for path in files if get_close_matches(plain(path.stem), [plain(name)], 1, 0.85)]
+    if usual in alike or not alike:
+        return usual
+    if len(alike) > 1 or plain(alike[0].stem) != plain(name):
+        raise BadInput(f"{alike[0]}: is this {usual.name}? Give the right file that name.")
+    return alike[0]
 
 
 def calendar_in(folder: Path) -> Calendar:
-    path = folder / "calendar.toml"
+    path = file_in(folder, "calendar", ".toml")
     settings = read_toml(path)
     calendar = checked(Calendar, str(path), settings)
     if "holidays" not in settings and len(settings) > 1:  # they may be there, under another name
@@ -69,10 +229,12 @@ def calendar_in(folder: Path) -> Calendar:
     return calendar
 
 
-def fill(db: sqlite3.Connection, table: str, shape: type[Row], records: Placed, today: str) -> None:
+def fill(db: sqlite3.Connection, table: str, shape: type[Row], placed: Placed, today: str) -> None:
     insert = f"INSERT INTO {table} VALUES ({', '.join(f':{name}' for name in shape.model_fields)})"
-    for place, record in records:
-        row = checked(shape, place, record).model_dump(mode="json")
+    rows = list(placed)
+    order = order_of(str(row[name]) for _, row in rows for name in row if name.endswith("_on"))
+    for place, record in rows:
+        row = checked(shape, place, record, date_order=order).model_dump(mode="json")
         if table == "order_items":
             row["box"] = box_of(db, place, row)
         if (row.get("delivered_on") or "") > today:
@@ -90,7 +252,15 @@ def box_of(db: sqlite3.Connection, place: str, item: dict[str, Any]) -> Any:
     boxes = db.execute("SELECT box FROM boxes WHERE order_id = :order_id", item).fetchall()
     if item["box"] is None and len(boxes) > 1:
         raise BadInput(f"{place}: box is empty, and {item['order_id']} has several boxes.")
-    return item["box"] or (boxes[0][0] if boxes else None)
+    names = [name for (name,) in boxes]
+    if item["box"] is None or item["box"] in names:
+        return item["box"] or next(iter(names), None)
+    return next((name for name in names if bare(name) == bare(item["box"])), item["box"])
+
+
+def bare(box: str) -> str:
+    """`Box 01` is box 1."""
+    return plain(box).removeprefix("box").lstrip("0")
 
 
 def which_charge_is_unclear(db: sqlite3.Connection, refund: dict[str, Any]) -> bool:

@@ -46,7 +46,7 @@ def garden_shop(shop: Shop) -> HelpDesk:
         examples={path.stem: turns_in(path) for path in PROMPTS.glob("*.jsonl")},
         reader=reader,
         briefing=briefing,
-        knows_customer=partial(knows_customer, shop),
+        find_customer=partial(find_customer, shop),
         flaw_in=partial(flaw_in, shop),
     )
 
@@ -75,8 +75,9 @@ def describe(record: Order | list[Payment]) -> str:
     return "\n".join([*lines, f"  given so far: {', '.join(given) or 'nothing'}"])
 
 
-def knows_customer(shop: Shop, customer_id: str) -> bool:
-    return bool(shop.rows("SELECT 1 FROM orders WHERE customer_id = ? LIMIT 1", customer_id))
+def find_customer(shop: Shop, customer_id: str) -> str | None:
+    query = "SELECT customer_id FROM orders WHERE customer_id = ? COLLATE NOCASE LIMIT 1"
+    return next((found for (found,) in shop.rows(query, customer_id)), None)
 
 
 def flaw_in(shop: Shop, action: Action) -> str:

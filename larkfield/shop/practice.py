@@ -17,9 +17,8 @@ from larkfield.files import BadInput, read_text
 from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.ticket import Ticket
 from larkfield.shop.actions import Change, Label, Refund, Reship
-from larkfield.shop.database import SHOP, calendar_in, create_shop, load_shop
+from larkfield.shop.database import SHOP, Calendar, calendar_in, create_shop, load_shop
 from larkfield.shop.garden import garden_shop
-from larkfield.shop.tables import Calendar
 
 SHOP_FILE = "shop.sqlite"
 TABLE_OF = {Reship: "reshipments", Label: "return_labels", Refund: "refunds"}

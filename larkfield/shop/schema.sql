@@ -30,6 +30,7 @@ CREATE TABLE reshipments (
 CREATE VIRTUAL TABLE passages USING fts5(title, status UNINDEXED, text, tokenize = porter);
 
 CREATE INDEX orders_of_customer ON orders (customer_id);
+CREATE INDEX customers_in_any_case ON orders (customer_id COLLATE NOCASE);
 CREATE INDEX items_of_order ON order_items (order_id);
 CREATE INDEX payments_of_order ON payments (order_id);
 CREATE INDEX refunds_of_order ON refunds (order_id);

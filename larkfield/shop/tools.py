@@ -10,7 +10,7 @@ from typing import Any
 
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import Failure
-from larkfield.shop.database import Shop
+from larkfield.shop.database import Calendar, Shop
 from larkfield.shop.records import (
     ORDER_ID,
     Box,
@@ -24,7 +24,6 @@ from larkfield.shop.records import (
     Reshipment,
     ReturnLabel,
 )
-from larkfield.shop.tables import Calendar
 
 
 def get_order(shop: Shop, ticket: Ticket, order_id: str) -> Order | Failure:

@@ -4,12 +4,12 @@ import csv
 import re
 from datetime import date
 
+import pandas as pd
 import pytest
 from helpers import edit
 
 from larkfield import BadInput, Bench
-from larkfield.shop.database import load_shop
-from larkfield.shop.tables import TABLES
+from larkfield.shop.database import TABLES, load_shop
 
 
 def contents(folder):
@@ -89,3 +89,39 @@ def test_a_lost_order_with_no_items_on_record_goes_to_a_person(shop, bench):
     items = shop / "order_items.csv"
     items.write_text(re.sub(rf"{refund.order_id}.*\n", "", items.read_text("utf-8")), "utf-8")
     assert Bench(shop=shop).run("T-88252", "router").proposal.outcome == "hand_to_person"
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y"])
+def test_other_rows_settle_the_order_of_a_date(shop, form):
+    clean, boxes = contents(shop), shop / "boxes.csv"
+    text = boxes.read_text("utf-8")
+    boxes.write_text(
+        re.sub(r"2026-..-..", lambda d: f"{date.fromisoformat(d[0]):{form}}", text), "utf-8"
+    )
+    assert contents(shop) == clean
+    edit(boxes, f"{date(2026, 9, 30):{form}}", "09/30/2026" if form[1] == "d" else "30/09/2026")
+    with pytest.raises(BadInput, match="two ways"):
+        load_shop(shop)
+
+
+def test_names_in_another_spelling_change_nothing(shop):
+    clean, items = contents(shop), shop / "order_items.csv"
+    (shop / "reshipments.csv").rename(shop / "Reshipments.CSV")
+    items.write_text(re.sub(r"(?m),(\d)$", r",Box \1", items.read_text("utf-8")), "utf-8")
+    edit(shop / "orders.csv", ",note", ",Notes")
+    pd.read_csv(shop / "payments.csv").to_excel(shop / "Payments.xlsx", index=False)
+    (shop / "payments.csv").unlink()
+    assert contents(shop) == clean
+
+
+def test_one_thing_under_two_names_is_refused(shop):
+    edit(shop / "order_items.csv", "HAMMOCK,1,68.00,1", "HAMMOCK,1,68.00,first")
+    with pytest.raises(BadInput, match=r"in box first, but boxes\.csv has an empty box 1"):
+        load_shop(shop)
+    with (shop / "orders.csv").open("a", encoding="utf-8") as orders:
+        orders.write("LK-000001,c-50533,2026-10-01,,0,\n")
+    with pytest.raises(BadInput, match="C-50533 and c-50533"):
+        load_shop(shop)
+    (shop / "reshipments.csv").rename(shop / "reshipment.csv")
+    with pytest.raises(BadInput, match=r"reshipment\.csv: is this reshipments\.csv"):
+        load_shop(shop)

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from larkfield.designs.routes import combine
 from larkfield.runtime.proposal import person
 from larkfield.shop import actions
+from larkfield.shop.database import Calendar
 from larkfield.shop.reading import Request
 from larkfield.shop.records import Box, EarlierRefund, Item, Order, Payment, Reshipment, ReturnLabel
 from larkfield.shop.rules import RULES, Facts
-from larkfield.shop.tables import Calendar
 from larkfield.shop.verdicts import ask, reply
 
 TODAY, ID = date(2026, 10, 9), "LK-100001"
