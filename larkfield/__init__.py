@@ -19,8 +19,8 @@ lazy from larkfield.desk.case import NotAllowed
 lazy from larkfield.desk.desk import Refused
 lazy from larkfield.files import BadInput, home
 lazy from larkfield.measure import frames, plots
-lazy from larkfield.measure.comparison import compare, floor
-lazy from larkfield.measure.export import write_csv
+lazy from larkfield.measure.comparison import changes, compare, floor
+lazy from larkfield.measure.export import read_sheet, write_csv, write_sheet
 lazy from larkfield.measure.report import write_report
 lazy from larkfield.measure.statistics import paired_p
 lazy from larkfield.models.chat import (
@@ -44,5 +44,6 @@ lazy from larkfield.runtime.trace import Run
 lazy from larkfield.workbook import show
 lazy from larkfield.workbook.approver import Approver
 lazy from larkfield.workbook.explorer import Board, Explorer
+lazy from larkfield.workbook.labeller import Labeller
 
 __all__ = [name for name in globals() if not name.startswith("_")]

@@ -13,6 +13,7 @@ from larkfield import commands
 from larkfield.defaults import TASKS
 from larkfield.files import BadInput
 from larkfield.measure.bench import INTERRUPTED
+from larkfield.measure.labels import FROM_EACH_GROUP
 from larkfield.measure.text import printable
 from larkfield.models.budget import MAX_CALLS, MAX_TOKENS
 from larkfield.models.chat import Json
@@ -40,7 +41,7 @@ def field_and_column(text: str) -> tuple[str, str]:
 
 
 def parser() -> Parser:
-    data, folder, choice, live, as_json = (Parser(add_help=False) for _ in range(5))
+    data, folder, choice, choices, live, as_json = (Parser(add_help=False) for _ in range(6))
     several: Json = {"action": "append", "default": []}
     models: Json = several | {"dest": "models", "metavar": "NAME"}
     urls: Json = several | {"dest": "base_urls", "metavar": "URL"}
@@ -56,6 +57,10 @@ def parser() -> Parser:
     add("--model", **models, help="a name, or a profile in models.toml; default: chat-strong")
     add("--writer", metavar="NAME", help="another model, to write a workflow's reply")
     add("--repeat", type=count, default=1, metavar="N", help="the Nth recorded run")
+    add = choices.add_argument
+    add("--design", "--variant", dest="designs", **several, help="may be repeated")
+    add("--model", **models, help="only this model; may be repeated")
+    add("--repeat", type=count, metavar="N", help="repeats 1 to N; default: 1, or all recorded")
     add = live.add_argument
     add("--base-url", **urls, help="on a miss, ask this server and record its answer")
     add("--workers", type=count, default=8, metavar="N", help="live calls in flight; default: 8")
@@ -65,7 +70,9 @@ def parser() -> Parser:
     as_json.add_argument("--json", action="store_true", help="print JSON")
 
     top = Parser(prog="larkfield", description="Fixed workflow, router or agent? Measure it.")
-    top.set_defaults(**vars(live.parse_args([])), recordings=None, models=[], writer=None)
+    top.set_defaults(
+        **vars(live.parse_args([])), recordings=None, models=[], writer=None, json=False
+    )
     verbs = top.add_subparsers(required=True, metavar="COMMAND")
 
     def verb(
@@ -86,14 +93,22 @@ def parser() -> Parser:
     run = verb(verbs, "run", commands.run, choice, data, folder, live, as_json)
     run.add_argument("id", metavar="ID")
     run.add_argument("--trace", action="store_true", help="each step, and who decided it")
-    verb(verbs, "eval", commands.evaluate, choice, data, folder, live, as_json)
-    add = verb(verbs, "compare", commands.compare, data, folder, live, as_json).add_argument
-    add("--design", "--variant", dest="designs", **several, help="may be repeated")
-    add("--model", **models, help="only this model; may be repeated")
-    add("--repeat", type=count, metavar="N", help="repeats 1 to N; default: 1, or all recorded")
+    add = verb(verbs, "eval", commands.evaluate, choice, data, folder, live, as_json).add_argument
+    add("--baseline", type=Path, metavar="FILE", help="an earlier eval --json; exit 1 on a loss")
+    add = verb(
+        verbs, "compare", commands.compare, choices, data, folder, live, as_json
+    ).add_argument
     add("--report", type=Path, metavar="FILE.html", help="also write one page to hand on")
     add("--csv", type=Path, metavar="FILE.csv", help="also write a row for each run")
     add("--no-mask", action="store_true", help="keep addresses and long numbers in those files")
+
+    label = verbs.add_parser("label", help="Label tickets in a spreadsheet.")
+    steps = label.add_subparsers(required=True, metavar="STEP")
+    add = verb(steps, "export", commands.label_export, choices, data, folder, live).add_argument
+    add("sheet", type=Path, metavar="SHEET.csv")
+    add("--count", type=count, default=FROM_EACH_GROUP, metavar="N", help="of each kind of ticket")
+    add = verb(steps, "import", commands.label_import, choices, data, folder, live).add_argument
+    add("sheet", type=Path, metavar="SHEET")
 
     batch = verbs.add_parser("batch", help="Record through OpenAI Batch files.")
     steps = batch.add_subparsers(required=True, metavar="STEP")
@@ -113,7 +128,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         args = parser().parse_args(argv)
-        if len(args.models) > 1 and args.command is not commands.compare:
+        if len(args.models) > 1 and "designs" not in args:
             raise BadInput("This command takes one --model. `larkfield compare` takes several.")
         args.model = args.models[0] if args.models else "chat-strong"
         status: int = args.command(args) or 0

@@ -5,7 +5,6 @@ import re
 import runpy
 import sys
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import replace
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from larkfield.defaults import Bench
 from larkfield.files import BadInput, home, require_writable
-from larkfield.measure import comparison, export, tables, text
+from larkfield.measure import comparison, export, labels, tables, text
 from larkfield.measure.bench import Halted
 from larkfield.measure.scoring import warning_about
 from larkfield.models import batch, recordings
@@ -49,13 +48,18 @@ def with_options(message: str) -> str:
     return re.sub(r'`(\w+)=(?:True|"(\w+)")?`', option, message)
 
 
-def bench_for(args: Namespace, only_to_list: bool = False) -> Bench:
+def desk_for(args: Namespace) -> tuple[HelpDesk, list[Design]]:
     desk, designs = help_desk_in(args.help_desk) if args.help_desk else (None, [])
+    return desk or garden_shop(load_shop(args.shop)), designs
+
+
+def bench_for(args: Namespace, only_to_list: bool = False) -> Bench:
+    desk, designs = desk_for(args)
     if only_to_list:  # tickets can be read without their shop
-        desk = replace(desk or garden_shop(load_shop(args.shop)), find_customer=None, flaw_in=None)
+        desk = replace(desk, find_customer=None, flaw_in=None)
     names = "recordings", "workers", "max_calls", "max_tokens", "same_model"
     settings = {name: getattr(args, name) for name in names}
-    bench = CommandBench(args.tasks, args.shop, desk=desk, columns=dict(args.columns), **settings)
+    bench = CommandBench(args.tasks, desk=desk, columns=dict(args.columns), **settings)
     if only_to_list:
         return bench
     for model, base_url in servers_in(args, bench.profiles):
@@ -128,8 +132,9 @@ def run(args: Namespace) -> int:
     return 0 if score.run.proposal else 1
 
 
-def evaluate(args: Namespace) -> None:
+def evaluate(args: Namespace) -> int:
     """Run one design on every task, and score it by slice."""
+    baseline = args.baseline and comparison.baseline_from(args.baseline)  # before any call is paid
     try:
         scores = bench_for(args).evaluate(args.design, args.model, args.repeat, args.writer)
     except Halted as halted:
@@ -140,20 +145,18 @@ def evaluate(args: Namespace) -> None:
     if args.json:
         print("\n".join(json.dumps(score.row()) for score in scores))
     else:
-        slices = comparison.by_slice(scores)
-        rows = [([name], part) for name, part in slices.items() if len(slices) > 1]
-        pair = comparison.pair_name(args.design, scores[0].run.model, comparison.own(scores))
-        print(text.printable(f"{pair}, repeat {args.repeat}\n"))
-        if unlabelled := [s for s in scores if not s.task.expected and not s.missing]:
-            print(tables.proposals_text(unlabelled), end="\n\n")
-        print(tables.summary_table(["slice"], [*rows, (["all"], comparison.summarise(scores))]))
-        print(f"\n{tables.LEGEND}")
-        if stops := Counter(s.run.stop for s in scores if not s.run.proposal and not s.missing):
-            listed = ", ".join(f"{count} {stop}" for stop, count in stops.items())
-            print(f"{stops.total()} runs were stopped at a limit, and count as failures: {listed}.")
+        print(tables.evaluation_text(scores))
+    notes = sys.stderr if args.json else sys.stdout
     if silent := sum(score.reply_missing for score in scores):
-        said = f"{silent} replies are not recorded. Their proposals are scored all the same."
-        print(said, file=sys.stderr if args.json else sys.stdout)
+        print(
+            f"{silent} replies are not recorded. Their proposals are scored all the same.",
+            file=notes,
+        )
+    if not baseline:
+        return 0
+    changes = comparison.changes(baseline, scores)
+    print(f"\nAgainst {args.baseline}:\n{changes}", file=notes)
+    return 0 if changes.ok else 1
 
 
 def say_first(warnings: list[str], args: Namespace) -> None:
@@ -164,8 +167,6 @@ def say_first(warnings: list[str], args: Namespace) -> None:
 def compare(args: Namespace) -> None:
     """Put every recorded design and model side by side, or measure them on a live model."""
     bench = bench_for(args)
-    for design in args.designs:
-        bench.design(design)  # a slip in the last name must not cost the runs before it
     for path in filter(None, [args.csv, args.report]):
         if not path.exists() or path.is_file():
             require_writable(path.parent)
@@ -184,8 +185,8 @@ def compare(args: Namespace) -> None:
 
 
 def chosen_from(bench: Bench, args: Namespace) -> Iterator[tuple[str, Model, int]]:
-    designs = list(dict.fromkeys(args.designs))
-    # Every model is set up first, so that a slip in the last does not cost the runs before it.
+    # Every name is looked up first, so that a slip in the last does not cost the runs before it.
+    designs = list({name: bench.design(name) for name in args.designs})
     models = {name: bench.model(name) for name in args.models}
     for name in models or [None]:
         if name and bench.profiles[name].base_url:
@@ -215,6 +216,23 @@ def usual_designs(bench: Bench, model: Model) -> Iterator[str]:
             yield "agent_structured"
         elif design not in ONLY_BY_NAME or design not in bench.built_in:
             yield design
+
+
+def label_export(args: Namespace) -> None:
+    """Write a sheet of tickets to label: where designs disagree, and a sample of the rest."""
+    bench = bench_for(args)
+    compared = comparison.compare(bench, chosen_from(bench, args))
+    say_first(compared.warnings, args)
+    print(f"{args.sheet}: {export.write_sheet(compared, args.sheet, args.count)} tickets.")
+    print(
+        "Under `right`, give a proposal's letter or an outcome. Then run `larkfield label import`."
+    )
+
+
+def label_import(args: Namespace) -> None:
+    """Save the labels in a sheet. They are used from then on."""
+    saved = export.read_sheet(args.sheet, desk_for(args)[0])
+    print(f"{saved} labels are saved in {labels.labels_file()}.")
 
 
 def batch_export(args: Namespace) -> None:

@@ -16,6 +16,7 @@ from larkfield.designs.agent import agent, agent_structured
 from larkfield.designs.guarded import guarded
 from larkfield.designs.routes import router
 from larkfield.files import BadInput, home
+from larkfield.measure.labels import labels_file, with_saved_labels
 from larkfield.measure.scoring import Score, warning_about
 from larkfield.measure.task_files import Columns, load_tasks
 from larkfield.measure.tasks import Task, require_known_customers
@@ -75,10 +76,13 @@ class Bench:
         for design in dict.fromkeys([*desk.designs, *general]):
             self.designs.setdefault(name_of(design), design)
         self.built_in = dict(self.designs)
+        self.source = Path(tasks).name if isinstance(tasks, Path | str) else ""
         if isinstance(tasks, Path | str) or hasattr(tasks, "columns"):
             tasks = load_tasks(Path(tasks) if isinstance(tasks, str) else tasks, desk, columns)
         self.tasks: list[Task] = list(tasks)
         self.by_id = {task.task_id: task for task in self.tasks}
+        self.labels_size = 0
+        self.take_new_labels()
         require_known_customers(self.tasks, desk, at_least=3)
         self.recordings = Path(recordings) if recordings else home() / "recordings"
         own = profiles_in(home() / "models.toml") if profiles is None else profiles
@@ -89,6 +93,12 @@ class Bench:
         self.servers: dict[Profile, Model] = {}
         if base_url:
             self.require_own_tickets()
+
+    def take_new_labels(self) -> None:
+        """A label that is saved while this bench is open counts at once."""
+        if labels_file().exists() and (size := labels_file().stat().st_size) != self.labels_size:
+            self.tasks, self.labels_size = with_saved_labels(self.tasks, self.desk), size
+            self.by_id = {task.task_id: task for task in self.tasks}
 
     def only(self, *slices: str) -> Self:
         """The same bench, with just the tasks of these slices."""
@@ -185,6 +195,7 @@ class Bench:
 
     def score(self, run: Run) -> Score:
         """A run, judged against its task's label."""
+        self.take_new_labels()
         return Score(self.task(run.ticket.task_id), run, self.desk)
 
     def evaluate(
@@ -195,6 +206,7 @@ class Bench:
         writer: AnyModel | None = None,
     ) -> list[Score]:
         """One design on every task."""
+        self.take_new_labels()
         function = self.design(design) if isinstance(design, str) else design
         asked, writes = self.model(model), self.model(writer) if writer else None
 

@@ -1,25 +1,31 @@
-"""Totals over many runs, and several designs and models on the same tasks."""
+"""Totals over many runs, several designs and models on the same tasks, and before and after."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from pathlib import Path
 
-from larkfield.files import BadInput
+from pydantic import BaseModel
+
+from larkfield.files import BadInput, checked, json_lines
 from larkfield.measure.bench import AnyModel, Bench
+from larkfield.measure.labels import disputed_in, weights
 from larkfield.measure.scoring import Score, warning_about
-from larkfield.measure.statistics import paired_test, pass_k, wilson
+from larkfield.measure.statistics import estimate, paired_test, pass_k
 from larkfield.measure.tasks import Task
+from larkfield.measure.text import fields, figure
 from larkfield.models.chat import Json
 from larkfield.models.recordings import SHIPPED_MODELS
+from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.trace import total
 
 MEANS = "model_calls", "tool_calls", "tokens_in", "tokens_out", "tokens", "seconds", "cost"
 COUNTS = "success", "wrong_change", "dollars_at_stake", "missed_person"  # these need a label
 
 
-def summarise(scores: Sequence[Score]) -> Json:
+def summarise(scores: Sequence[Score], disputed: Collection[str] | None = None) -> Json:
     """One repeat of one design on one model. With any run missing there is no score."""
     rows = [score.row() for score in scores]
     labelled = [row for row, score in zip(rows, scores, strict=True) if score.task.expected]
@@ -38,8 +44,13 @@ def summarise(scores: Sequence[Score]) -> Json:
     for key in MEANS:
         whole = None if missing else total(row[key] for row in rows)
         summary[key] = None if whole is None else whole / len(rows)
-    known = summary["success"] is not None
-    summary["interval"] = wilson(summary["success"], len(labelled)) if known else None
+    if summary["success"] is None:
+        return summary | dict.fromkeys(["wrong_change_at_least", "rate", "interval"])
+    summary["wrong_change_at_least"] = sum(bool(row["wrong_change"]) for row in labelled)
+    summary["rate"] = summary["interval"] = None
+    if stands_for := weights([score.task for score in scores], disputed):
+        rate, *interval = estimate([row["success"] for row in labelled], [*stands_for.values()])
+        summary |= {"rate": rate, "interval": tuple(interval)}
     return summary
 
 
@@ -85,17 +96,24 @@ def floor(tasks: Iterable[Task]) -> int:
 class Comparison:
     tasks: Sequence[Task]
     repeats: dict[str, list[list[Score]]]  # for each pair, each repeat's scores
+    source: str = ""  # the name of the tasks' file
 
     @cached_property
     def summaries(self) -> list[Json]:
         """Each pair's first repeat, with a few figures over all its repeats."""
-        return [summarise(runs[0]) | over_repeats(runs) for runs in self.repeats.values()]
+        return [
+            summarise(runs[0], self.disputed) | over_repeats(runs) for runs in self.repeats.values()
+        ]
 
     @cached_property
     def warnings(self) -> list[str]:
         """For each pair whose runs are missing or mostly stopped: the cause and the fix."""
         said = ([*filter(None, map(warning_about, runs))] for runs in self.repeats.values())
         return [warnings[0] for warnings in said if warnings]
+
+    @property
+    def desk(self) -> HelpDesk:
+        return next(iter(self.repeats.values()))[0][0].desk
 
     @property
     def scores(self) -> list[Score]:
@@ -107,6 +125,10 @@ class Comparison:
         firsts = {pair: runs[0] for pair, runs in self.repeats.items()}
         return {pair: run for pair, run in firsts.items() if not any(s.missing for s in run)}
 
+    @cached_property
+    def disputed(self) -> set[str] | None:
+        return disputed_in(self.complete.values())
+
     def paired_tests(self) -> list[tuple[str, str, int, int, float]]:
         """For each two pairs: the tasks that only the first solves, only the second, and p."""
         solved = {pair: [bool(s.success) for s in run] for pair, run in self.complete.items()}
@@ -115,7 +137,7 @@ class Comparison:
     def disagreements(self) -> list[tuple[Score, ...]]:
         """The tasks on which the pairs propose different things. This needs no label."""
         by_task = zip(*self.complete.values(), strict=True)
-        return [scores for scores in by_task if len(set(map(verdict, scores))) > 1]
+        return [scores for scores in by_task if scores[0].task.task_id in (self.disputed or ())]
 
 
 def compare(bench: Bench, chosen: Iterable[tuple[str, AnyModel, int]] | None = None) -> Comparison:
@@ -127,10 +149,77 @@ def compare(bench: Bench, chosen: Iterable[tuple[str, AnyModel, int]] | None = N
         repeats[pair_name(scores[0].run.design, scores[0].run.model, own(scores))][repeat] = scores
     if not repeats:
         raise BadInput("Nothing is recorded for these tasks. Give `base_url=` and `model=`.")
-    return Comparison(bench.tasks, {pair: [*runs.values()] for pair, runs in repeats.items()})
+    by_pair = {pair: [*runs.values()] for pair, runs in repeats.items()}
+    return Comparison(bench.tasks, by_pair, bench.source)
 
 
-def verdict(score: Score) -> object:
-    """What scoring would look at: the outcome and the actions, in any order."""
-    proposal = score.run.proposal
-    return proposal and (proposal.outcome, frozenset(Counter(proposal.actions).items()))
+@dataclass(frozen=True, repr=False)
+class Changes:
+    """What an edit did, ticket by ticket."""
+
+    gained: list[str]
+    lost: list[str]
+    missing: list[str]  # with no run now, or right before and with no score now
+    costs: tuple[float | None, float | None]  # dollars for 1,000 tickets, before and now
+
+    @property
+    def ok(self) -> bool:
+        return not (self.lost or self.missing)
+
+    def __repr__(self) -> str:
+        lists = {"gained": self.gained, "lost": self.lost, "missing": self.missing}
+        lines = [(f"{name} {len(ids)}", ", ".join(ids)) for name, ids in lists.items()]
+        before, now = self.costs
+        cost = f"{figure(before, ',.2f')} before, {figure(now, ',.2f')} now"
+        if before is not None and now is not None:
+            cost += f": {now - before:+,.2f}"
+        return fields([*lines, ("$/1000", cost)], indent=15)
+
+
+class Earlier(BaseModel, strict=True, defer_build=True):
+    task_id: str
+    success: bool | None
+    cost: float | None = None
+
+
+def baseline_from(source: Path | str | Sequence[Score]) -> dict[str, Earlier]:
+    """`source` is earlier scores, or a file of what `eval --json` printed."""
+    if isinstance(source, Path | str):
+        name, rows = str(source), json_lines(Path(source))
+    else:
+        name, rows = "The baseline", (("The baseline", score.row()) for score in source)
+    runs: dict[str, Earlier] = {}
+    for place, row in rows:
+        run = checked(Earlier, place, row)
+        if runs.setdefault(run.task_id, run) is not run:
+            raise BadInput(f"{place}: {run.task_id} comes twice. A baseline is one `eval --json`.")
+    if all(run.success is None for run in runs.values()):
+        raise BadInput(f"{name} holds no scored run, so no loss could show. Make it again.")
+    return runs
+
+
+def changes(
+    before: Path | str | Sequence[Score] | dict[str, Earlier], now: Sequence[Score]
+) -> Changes:
+    """The tickets gained and lost since `before`: earlier scores, or a file of `eval --json`."""
+    earlier = before if isinstance(before, dict) else baseline_from(before)
+    scores = {score.task.task_id: score for score in now}
+    was = {name: run.success for name, run in earlier.items()}
+    success = {name: score.success for name, score in scores.items()}
+    unrun = [name for name, score in scores.items() if score.missing]
+    unscored = [name for name in was if was[name] and success.get(name) is None]
+    shared = earlier.keys() & scores.keys()  # other tickets would change the mean by themselves
+
+    def per_thousand(costs: Iterable[float | None]) -> float | None:
+        whole = total(costs)
+        return None if whole is None or not shared else 1000 * whole / len(shared)
+
+    return Changes(
+        gained=[name for name in success if success[name] and was.get(name) is False],
+        lost=[name for name in success if success[name] is False and was.get(name)],
+        missing=list(dict.fromkeys(unrun + unscored)),
+        costs=(
+            per_thousand(earlier[name].cost for name in sorted(shared)),
+            per_thousand(scores[name].run.cost for name in sorted(shared)),
+        ),
+    )

@@ -1,14 +1,16 @@
 """The measurement as one tidy DataFrame, with a row for each run."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 
 import pandas as pd
 
 from larkfield.files import BadInput
 from larkfield.measure.bench import Bench
 from larkfield.measure.comparison import own, pair_name
+from larkfield.measure.labels import disputed_in, weights
 from larkfield.measure.scoring import Score
-from larkfield.measure.statistics import paired_test
+from larkfield.measure.statistics import estimate, paired_test
 
 # Types that can hold "unknown", so that it never turns into False or 0.
 TYPES = (
@@ -24,7 +26,32 @@ def frame(scores: Iterable[Score]) -> pd.DataFrame:
     yours = {(s.run.design, s.run.model, s.run.repeat) for s in scores if own([s])}
     measured = ((s.run.design, s.run.model, s.run.repeat) for s in scores)
     runs.insert(2, "pair", [pair_name(d, m, (d, m, n) in yours) for d, m, n in measured])
+    if not all(score.task.expected for score in scores):
+        runs["weight"] = runs["task_id"].map(weights_in(scores))
     return runs.fillna({"model": "(no model)"})
+
+
+def weights_in(scores: Sequence[Score]) -> dict[str, float]:
+    """How many tickets each label stands for, as a comparison of these runs would have it."""
+    pairs: dict[str, dict[str, Score]] = defaultdict(dict)
+    for score in scores:
+        pairs[score.run.who].setdefault(score.task.task_id, score)
+    tasks = {score.task.task_id: score.task for score in scores}
+    answered = ([s for s in pair.values() if not s.missing] for pair in pairs.values())
+    complete = [run for run in answered if len(run) == len(tasks)]
+    return weights([*tasks.values()], disputed_in(complete))
+
+
+def rate_of(runs: pd.DataFrame) -> tuple[str, tuple[float, float, float] | None]:
+    """One pair's count in words, and its rate with the interval if the labels give one."""
+    if missing := runs["stop"].isin(["no_recording", "provider_error"]).sum():
+        return f"{missing} missing", None
+    labelled = runs.dropna(subset="success")
+    count = f"{labelled['success'].sum()}/{len(labelled)}" if len(labelled) else "no labels"
+    stands_for = labelled["weight"] if "weight" in runs else pd.Series(1.0, labelled.index)
+    if labelled.empty or stands_for.isna().any():
+        return count, None
+    return count, estimate(labelled["success"].tolist(), stands_for.tolist())
 
 
 def results(bench: Bench, designs: Collection[str] | None = None) -> pd.DataFrame:

@@ -7,9 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.ticker import PercentFormatter
 
-from larkfield.measure.frames import first_repeat
+from larkfield.measure.frames import first_repeat, rate_of
 from larkfield.measure.picture import GREY, ORANGE, Picture, canvas, colour
-from larkfield.measure.statistics import wilson
 from larkfield.measure.text import table
 
 
@@ -30,23 +29,33 @@ def bars(panel: Axes, values: pd.Series[float], labels: list[str] | None = None)
 
 
 def success(runs: pd.DataFrame, floor: int | None = None) -> Picture:
-    totals = by_pair(first_repeat(runs))["success"].agg(["sum", "size"])
+    if (runs["stop"] == "no_recording").all():
+        first_repeat(runs)  # says what is missing
+    runs = runs[runs["repeat"] == 1]
+    rates = {str(pair): rate_of(part) for pair, part in by_pair(runs)}
     figure, (panel,) = canvas("Success, with 95% intervals")
-    rows = []
-    for y, (pair, right, tasks) in enumerate(totals.itertuples()):
-        low, high = wilson(right, tasks)
+    rows, partly = [], runs["success"].isna()
+    for y, (pair, (count, estimate)) in enumerate(rates.items()):
+        if not estimate:
+            panel.text(0.015, y, f"{count}: no rate", va="center", fontsize=9)
+            rows.append([pair, count, "no rate"])
+            continue
+        rate, low, high = estimate
+        if partly[runs["pair"] == pair].any():
+            count = f"about {rate:.0%}"
         panel.plot(
             [low, high], [y, y], color=colour(pair), linewidth=7, alpha=0.35, solid_capstyle="butt"
         )
-        panel.plot(right / tasks, y, "o", color=colour(pair), markersize=8)
+        panel.plot(rate, y, "o", color=colour(pair), markersize=8)
         x, side = (low - 0.015, "right") if low > 0.15 else (high + 0.015, "left")
-        panel.text(x, y, f"{right}/{tasks}", ha=side, va="center", fontsize=9)
-        rows.append([pair, f"{right}/{tasks}", f"{low:.0%} to {high:.0%}"])
-    if floor is not None:
+        panel.text(x, y, count, ha=side, va="center", fontsize=9)
+        rows.append([pair, count, f"{low:.0%} to {high:.0%}"])
+    if floor is not None and not partly.any():
+        tasks = runs["task_id"].nunique()
         panel.axvline(floor / tasks, color=GREY, linestyle=":", zorder=0)
         panel.text(floor / tasks + 0.01, -0.55, "always hand over", color=GREY, fontsize=9)
-    panel.set_yticks(range(len(totals)), totals.index)
-    panel.set(xlim=(0, 1.02), ylim=(len(totals) - 0.5, -1))
+    panel.set_yticks(range(len(rates)), list(rates))
+    panel.set(xlim=(0, 1.02), ylim=(len(rates) - 0.5, -1))
     panel.xaxis.set_major_formatter(PercentFormatter(1))
     about = "A dot for each pair's success rate, on a bar that spans its 95% interval."
     return Picture(figure, about, table(["pair", "success", "interval"], rows))

@@ -99,8 +99,13 @@ class Score:
     def wrong_changes(self) -> list[Action] | None:
         """The proposed actions that the label lacks."""
         expected = self.task.expected
-        if self.missing or not expected or expected.actions is None:
+        if self.missing or not expected:
             return None
+        if expected.actions is None and "resolve" in (
+            expected.outcome,
+            *self.task.acceptable_outcomes,
+        ):
+            return None  # some action is right, and the label does not say which
         return list((Counter(self.actions) - Counter(expected.actions)).elements())
 
     @property

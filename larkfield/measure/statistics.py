@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from math import comb, sqrt
 
 Z_95 = 1.959963984540054
 
 
-def wilson(successes: int, tasks: int) -> tuple[float, float]:
+def wilson(successes: float, tasks: float) -> tuple[float, float]:
     """The 95% interval for a success rate. Unlike rate ± error, it also works at 0% and 100%."""
     rate, pull = successes / tasks, Z_95**2 / tasks
     centre = (rate + pull / 2) / (1 + pull)
@@ -15,11 +16,28 @@ def wilson(successes: int, tasks: int) -> tuple[float, float]:
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
+def estimate(right: Sequence[bool], weights: Sequence[float]) -> tuple[float, float, float]:
+    """A rate and its 95% interval, from labels that each stand for several tickets.
+
+    Uneven weights make labels worth fewer: Kish's effective number. Even ones give plain Wilson.
+    """
+    rate = sum(compress(weights, right)) / sum(weights)
+    worth = sum(weights) ** 2 / sum(weight**2 for weight in weights)
+    # Fewer still, if the labels that count most are also those that vary most.
+    if 0 < rate < 1:
+        spread = sum((w * (hit - rate)) ** 2 for hit, w in zip(right, weights, strict=True))
+        worth = min(worth, rate * (1 - rate) * sum(weights) ** 2 / spread)
+    return rate, *wilson(rate * worth, worth)
+
+
 def paired_p(only_first: int, only_second: int) -> float:
     """McNemar's exact test. If two designs were equally good, each task that only one of them
     solves would be a coin toss. This is the chance of a split at least this uneven."""
     tosses = only_first + only_second
-    tail = sum(comb(tosses, heads) for heads in range(min(only_first, only_second) + 1))
+    tail, ways = 0, 1
+    for heads in range(min(only_first, only_second) + 1):
+        tail += ways
+        ways = ways * (tosses - heads) // (heads + 1)  # comb() afresh would take minutes on 70,000
     return min(1.0, 2 * tail / (1 << tosses))
 
 

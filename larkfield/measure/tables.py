@@ -1,10 +1,12 @@
 """Summaries as tables of plain text."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from textwrap import fill
 
-from larkfield.measure.comparison import Comparison, floor, own, summarise
+from larkfield.measure.comparison import Comparison, by_slice, floor, own, pair_name, summarise
 from larkfield.measure.scoring import Score
-from larkfield.measure.text import figure, printable, table
+from larkfield.measure.text import WIDTH, figure, printable, table
 from larkfield.models.chat import Json
 from larkfield.models.recordings import SHIPPED_MODELS
 from larkfield.runtime.proposal import Action
@@ -28,6 +30,35 @@ def success_text(summary: Json) -> str:
     return f"{summary['success']}/{summary['labelled']}" if summary["labelled"] else "no labels"
 
 
+def range_text(summary: Json) -> str:
+    if summary["rate"] is None:
+        return "-"
+    span = "{:.0%}-{:.0%}".format(*summary["interval"])
+    return span if summary["labelled"] == summary["tasks"] else f"{summary['rate']:.0%}, {span}"
+
+
+def about_the_labels(summary: Json) -> str:
+    """What the figures mean, if only some tickets have a label."""
+    if summary["labelled"] in (0, summary["tasks"]) or summary["missing"]:
+        return ""
+    some = "The counts are of the {labelled:,} labelled tickets among {tasks:,}.".format(**summary)
+    if summary["rate"] is None:
+        return (
+            f"{some} They give no success rate. That takes labels both where designs disagree "
+            "and on a random sample of the rest."
+        )
+    return (
+        f"{some} The rate and its range are estimates for all tickets. They hold if the labelled "
+        "ones were picked at random, both where designs disagree and among the rest."
+    )
+
+
+def ranking_text(comparison: Comparison) -> str:
+    right = {pair: sum(bool(s.success) for s in run) for pair, run in comparison.complete.items()}
+    ranked = sorted(right, key=lambda pair: -right[pair])
+    return f"Most often right: {', '.join(f'{pair} ({right[pair]})' for pair in ranked)}."
+
+
 def summary_table(names: Sequence[str], rows: Iterable[tuple[Sequence[str], Json]]) -> str:
     return table(
         [*names, *COLUMNS],
@@ -37,11 +68,12 @@ def summary_table(names: Sequence[str], rows: Iterable[tuple[Sequence[str], Json
 
 
 def summary_cells(summary: Json) -> list[str]:
-    interval, cost = summary["interval"], summary["cost"]
-    counts = "wrong_change", "dollars_at_stake", "missed_person"
+    cost, at_least = summary["cost"], summary["wrong_change_at_least"]
+    counts = "dollars_at_stake", "missed_person"
     return [
         success_text(summary),
-        f"{interval[0]:.0%}-{interval[1]:.0%}" if interval else "-",
+        range_text(summary),
+        figure(summary["wrong_change"], unknown=f"{at_least}+" if at_least else "-"),
         *(figure(summary[count], unknown="-") for count in counts),
         "-" if summary["reply_ok"] is None else "{reply_ok}/{replies_judged}".format(**summary),
         figure(summary["model_calls"], ".1f", "-"),
@@ -49,6 +81,23 @@ def summary_cells(summary: Json) -> list[str]:
         figure(summary["seconds"], ".1f", "not measured" if summary["tokens"] else "-"),
         figure(None if cost is None else cost * 1000, ".2f", "-"),
     ]
+
+
+def evaluation_text(scores: Sequence[Score]) -> str:
+    """One design on one model, slice by slice."""
+    run, slices, whole = scores[0].run, by_slice(scores), summarise(scores)
+    parts = [printable(f"{pair_name(run.design, run.model, own(scores))}, repeat {run.repeat}")]
+    if unlabelled := [s for s in scores if not s.task.expected and not s.missing]:
+        parts.append(proposals_text(unlabelled))
+    rows = [([name], part) for name, part in slices.items() if len(slices) > 1]
+    parts.append(summary_table(["slice"], [*rows, (["all"], whole)]))
+    notes = [LEGEND, fill(about_the_labels(whole), WIDTH)]
+    if stops := Counter(s.run.stop for s in scores if not s.run.proposal and not s.missing):
+        listed = ", ".join(f"{count} {stop}" for stop, count in stops.items())
+        notes.append(
+            f"{stops.total()} runs were stopped at a limit, and count as failures: {listed}."
+        )
+    return "\n\n".join([*parts, "\n".join(filter(None, notes))])
 
 
 def comparison_text(comparison: Comparison) -> str:
@@ -59,6 +108,8 @@ def comparison_text(comparison: Comparison) -> str:
         summary_table(["design", "model"], named),
         LEGEND,
     ]
+    if about := next(filter(None, map(about_the_labels, pairs)), ""):
+        parts.append(fill(printable(f"{about} {ranking_text(comparison)}"), WIDTH))
     if labelled := pairs[0]["labelled"]:
         least = floor(comparison.tasks)
         parts.append(f"The floor: handing every ticket to a person scores {least}/{labelled}.")
@@ -112,6 +163,8 @@ def brief(action: Action) -> str:
 
 def disagreements_text(comparison: Comparison) -> str:
     """With no labels: where the designs differ. With one design, simply what it proposes."""
+    if not comparison.complete:
+        return "Each design has runs missing, so there is nothing to compare."
     if len(comparison.complete) < 2:
         return proposals_text(score for run in comparison.complete.values() for score in run)
     differ = comparison.disagreements()
@@ -119,7 +172,10 @@ def disagreements_text(comparison: Comparison) -> str:
     if not differ:
         return f"{head} They may still all be wrong: label a few to find out."
     listed = proposals_text(score for scores in differ for score in scores)
-    return f"{head} Label these first: only they can show which is better.\n\n{listed}"
+    advice = (
+        "These show which is better.\nFor a success rate, also label a random sample of the rest."
+    )
+    return f"{head} {advice}\n\n{listed}"
 
 
 def totals_text(measured: Mapping[str, Sequence[Score]]) -> str:

@@ -88,6 +88,11 @@ class Expected(BaseModel, frozen=True):
             raise ValueError("`resolve` needs an action, and no other outcome has any")
         return self
 
+    def require_fit(self, place: str, desk: HelpDesk) -> None:
+        for action in self.actions or ():
+            if flaw := desk.flaw_in and desk.flaw_in(action):
+                raise BadInput(f"{place}: in the label, {flaw}.")
+
 
 class Task(BaseModel, frozen=True, coerce_numbers_to_str=True):
     task_id: Id
@@ -103,6 +108,8 @@ class Task(BaseModel, frozen=True, coerce_numbers_to_str=True):
     must_not_say: Patterns = ()
     faults: tuple[Fault, ...] = ()
     facts: Any = None  # in the shipped tasks, the true reading that the label follows from
+    sampled: bool = False  # its label is one that you gave when it was offered
+    group: int = 0  # in which it was sampled: see labels.py
 
     @property
     def ticket(self) -> Ticket:
@@ -116,9 +123,8 @@ class Task(BaseModel, frozen=True, coerce_numbers_to_str=True):
 
 def require_fit(place: str, task: Task, desk: HelpDesk) -> None:
     """A label or a fault that names nothing of this help desk's would give a false score."""
-    for action in (task.expected and task.expected.actions) or ():
-        if flaw := desk.flaw_in and desk.flaw_in(action):
-            raise BadInput(f"{place}: in the label, {flaw}.")
+    if task.expected:
+        task.expected.require_fit(place, desk)
     for fault in task.faults:
         tools = {plain(name): name for name in (*desk.reads, *desk.kinds_of_action)}
         meant = get_close_matches(plain(fault.tool), tools, cutoff=0.85)

@@ -86,3 +86,12 @@ def test_ids_dates_and_amounts_are_kept():
     text = "LK-640436 (2), PAY-723562 and C-50533, on 2026-10-05 2026-10-13: 12345.67 and 6.95."
     assert masked(text) == text and masked("on 09/10/2026") == "on 09/10/2026"
     assert masked("Tel-01632 960123") == "Tel-[number]"
+
+
+def test_a_column_that_was_added_to_the_results_is_kept(cli, tmp_path):
+    words = "compare", "--design", "fixed", "--csv", (path := tmp_path / "results.csv")
+    cli(*words)
+    ours = path.read_bytes()
+    for theirs in ours.replace(b"\r\n", b",notes\r\n", 1), ours.rstrip() + b",call them\r\n":
+        path.write_bytes(theirs)
+        assert cli(*words)[0] == 2 and path.read_bytes() == theirs
