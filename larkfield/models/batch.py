@@ -30,7 +30,7 @@ def export(requests: Iterable[ChatRequest], path: Path, folder: Path) -> int:
                 break
             lines.append(line)
     # An answer can be imported only beside its request, which a provider may still be working on.
-    kept = {json.loads(line)["custom_id"] for line in lines}
+    kept = {line_for(request)["custom_id"] for request in distinct}
     if path.exists() and (waiting := unanswered(path, folder) - kept):
         raise BadInput(
             f"{path} holds {len(waiting)} other requests that have no answer yet. "
