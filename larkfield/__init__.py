@@ -3,7 +3,7 @@
 These are the public names. Each is imported when it is first used.
 """
 
-lazy from larkfield.defaults import Bench, Desk, run
+lazy from larkfield.defaults import Bench, Desk, run, run_live
 lazy from larkfield.designs.agent import (
     agent,
     agent_structured,

@@ -6,16 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from larkfield.desk import desk as any_desk
-from larkfield.files import DATA, home
+from larkfield.files import DATA, BadInput, home
 from larkfield.measure import bench as any_bench
-from larkfield.measure.bench import AnyModel
+from larkfield.measure.bench import AnyModel, name_of
+from larkfield.models.budget import Budget
+from larkfield.models.chat import Json
+from larkfield.models.profiles import Profile, with_shipped
 from larkfield.models.recordings import file_name
-from larkfield.runtime.episode import Design
+from larkfield.runtime.episode import Design, Episode, Limits
 from larkfield.runtime.help_desk import HelpDesk
+from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.trace import Run
 from larkfield.shop.database import SHOP, load_shop
 from larkfield.shop.garden import garden_shop
 from larkfield.shop.practice import SHOP_FILE, PracticeShop
+lazy from larkfield.models.live import Live
 
 TASKS, PRACTICE = DATA / "tasks.jsonl", DATA / "practice.jsonl"
 
@@ -74,3 +79,15 @@ def run(
 ) -> Run:
     """One design on one ticket. `setup` is a Bench's: tasks, shop, recordings, base_url."""
     return Bench(**setup).run(task_id, design, model, repeat, writer)
+
+
+def run_live(
+    design: Design, ticket: Ticket, desk: HelpDesk, model: Profile, limits: Limits | None = None
+) -> Run:
+    """One design on a new ticket, for your own program. Nothing is replayed or written."""
+    profiles = with_shipped([model])  # so that it asks just as it did when it was measured
+    if not model.base_url:
+        raise BadInput(f"The profile of {model.name} needs a base_url.")
+    live = Live(profiles[model.name], model.base_url, Budget())
+    settings: Json = {"design": name_of(design), "limits": limits or Limits(), "profiles": profiles}
+    return Episode(ticket, desk, live, **settings).run(design)

@@ -59,3 +59,36 @@ class Reader:
     def answer(self, request, timeout):
         first_word = request.messages[0]["content"].split()[0]
         return Answer(as_text(self.answers.get(first_word, "Thank you.")))
+
+
+LIBRARY = '''
+from typing import Literal
+from larkfield import Action, HelpDesk, Proposal
+
+class Renew(Action):
+    tool: Literal["renew"] = "renew"
+    book: str
+
+def get_loans(ticket) -> list[str]:
+    """List this reader's books."""
+    return ["Emma"]
+
+def renewal(episode, book: str):
+    """The reader wants more time."""
+    if book not in episode.read("get_loans"):
+        return Proposal("ask_customer", "R1", "Which book?")
+    return Proposal("resolve", "R1", "It is theirs.", [Renew(book=book)])
+
+def never(ticket, episode):
+    return Proposal("hand_to_person", "none", "Just in case.")
+
+desk = HelpDesk("R1: renew any book on loan.", [get_loans], [Renew], [renewal])
+designs = [never]
+'''
+
+
+def librarian(body):
+    if "response_format" not in body:
+        return 200, completion("We will renew it.")
+    route = "renewal" if len(body["messages"]) > 2 else "no_such_route"
+    return 200, completion(json.dumps({"step": {"tool": route, "arguments": {"book": "Emma"}}}))

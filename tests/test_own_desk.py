@@ -7,7 +7,7 @@ from functools import partial
 
 import pandas as pd
 import pytest
-from helpers import PROPOSE, Reader, completion, write_lines
+from helpers import LIBRARY, PROPOSE, Reader, completion, librarian, write_lines
 
 from larkfield import Bench, Proposal, Stuck
 from larkfield.designs.routes import router
@@ -18,38 +18,6 @@ from larkfield.runtime.loop import ToolCalls, loop
 from larkfield.runtime.tool import result_text, tool
 from larkfield.shop.fixed import fixed
 from larkfield.workbook.explorer import Explorer
-
-LIBRARY = '''
-from typing import Literal
-from larkfield import Action, HelpDesk, Proposal
-
-class Renew(Action):
-    tool: Literal["renew"] = "renew"
-    book: str
-
-def get_loans(ticket) -> list[str]:
-    """List this reader's books."""
-    return ["Emma"]
-
-def renewal(episode, book: str):
-    """The reader wants more time."""
-    if book not in episode.read("get_loans"):
-        return Proposal("ask_customer", "R1", "Which book?")
-    return Proposal("resolve", "R1", "It is theirs.", [Renew(book=book)])
-
-def never(ticket, episode):
-    return Proposal("hand_to_person", "none", "Just in case.")
-
-desk = HelpDesk("R1: renew any book on loan.", [get_loans], [Renew], [renewal])
-designs = [never]
-'''
-
-
-def librarian(body):
-    if "response_format" not in body:
-        return 200, completion("We will renew it.")
-    route = "renewal" if len(body["messages"]) > 2 else "no_such_route"
-    return 200, completion(json.dumps({"step": {"tool": route, "arguments": {"book": "Emma"}}}))
 
 
 def test_a_help_desk_in_a_file_is_measured_and_reported(cli, server, tmp_path):

@@ -53,18 +53,19 @@ class Unusable(ProviderError):
 
 class Live:
     def __init__(
-        self, profile: Profile, base_url: str, budget: Budget, recordings: Recordings
+        self, profile: Profile, base_url: str, budget: Budget, recordings: Recordings | None = None
     ) -> None:
         self.profile, self.name, self.budget = profile, profile.name, budget
         self.recordings, self.origin = recordings, origin_of(profile, base_url)
         self.key_variable = key_variable_for(profile, base_url)
         self.client = connect(base_url, self.key_variable)
-        self.quirks = Quirks.model_validate(recordings.origins().get(self.origin, {}))
+        known = recordings.origins() if recordings else {}
+        self.quirks = Quirks.model_validate(known.get(self.origin, {}))
         self.lock = Lock()
         self.has_answered = False
 
     def answer(self, request: ChatRequest, timeout: float) -> Answer:
-        if not self.has_answered:
+        if self.recordings and not self.has_answered:
             require_writable(self.recordings.folder)  # no answer is paid for and then lost
         self.budget.take_a_call()
         try:
@@ -72,7 +73,7 @@ class Live:
         except (openai.APIError, ProviderError, TimeoutError) as error:
             problem = error if isinstance(error, ProviderError) else self.explain(error, request)
             # Old refusals come in a row when a measurement resumes, and must not end it.
-            if not (isinstance(problem, Filtered) and self.recordings.entries):
+            if not (isinstance(problem, Filtered) and self.recordings and self.recordings.entries):
                 self.budget.failed(str(problem), for_good=isinstance(problem, Unusable))
             told = str(problem)
         else:
@@ -146,7 +147,8 @@ class Live:
                 print(f"{self.name} refuses {' and '.join(new)}: it is left out.", file=sys.stderr)
             if not self.has_answered or self.quirks | quirks != self.quirks:
                 self.quirks, self.has_answered = self.quirks | quirks, True
-                self.recordings.note_origin(self.origin, self.quirks.model_dump(mode="json"))
+                if self.recordings:
+                    self.recordings.note_origin(self.origin, self.quirks.model_dump(mode="json"))
 
     def within(self, seconds: float, ask: Callable[[], Answer]) -> Answer:
         """The client's own timeout starts again with each byte, and hears no interrupt."""
