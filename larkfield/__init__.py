@@ -20,7 +20,9 @@ lazy from larkfield.desk.desk import Refused
 lazy from larkfield.files import BadInput, home
 lazy from larkfield.measure import frames, plots
 lazy from larkfield.measure.comparison import changes, compare, floor
+lazy from larkfield.measure.economics import Assumptions
 lazy from larkfield.measure.export import read_sheet, write_csv, write_sheet
+lazy from larkfield.measure.recommendation import recommend
 lazy from larkfield.measure.report import write_report
 lazy from larkfield.measure.statistics import paired_p
 lazy from larkfield.models.chat import (

@@ -33,6 +33,12 @@ def count(text: str) -> int:
     return int(text)
 
 
+def dollars(text: str) -> float:
+    if not 0 <= float(text) < 1e9:
+        raise argparse.ArgumentTypeError("must be an amount, such as 4.50")
+    return float(text)
+
+
 def field_and_column(text: str) -> tuple[str, str]:
     field, equals, column = text.partition("=")
     if not equals:
@@ -100,7 +106,13 @@ def parser() -> Parser:
     ).add_argument
     add("--report", type=Path, metavar="FILE.html", help="also write one page to hand on")
     add("--csv", type=Path, metavar="FILE.csv", help="also write a row for each run")
-    add("--no-mask", action="store_true", help="keep addresses and long numbers in those files")
+    add("--with-text", action="store_true", help="put tickets and traces in the report, masked")
+    add("--no-mask", action="store_true", help="put them there as they are, and mask no CSV cell")
+    add("--volume", dest="tickets", type=count, metavar="N", help="your tickets a month")
+    add("--mistake-cost", dest="mistake", type=dollars, metavar="USD", help="of one mistake")
+    add("--hand-over-cost", dest="hand_over", type=dollars, metavar="USD", help="of one hand-over")
+    priced: Json = several | {"dest": "prices", "nargs": 3, "metavar": ("MODEL", "IN", "OUT")}
+    add("--price", **priced, help="dollars for a million tokens; may be repeated")
 
     label = verbs.add_parser("label", help="Label tickets in a spreadsheet.")
     steps = label.add_subparsers(required=True, metavar="STEP")

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from larkfield.defaults import Bench
-from larkfield.files import BadInput, home, require_writable
+from larkfield.files import BadInput, checked, home, require_writable
 from larkfield.measure import comparison, export, labels, tables, text
 from larkfield.measure.bench import Halted
 from larkfield.measure.scoring import warning_about
@@ -23,6 +23,7 @@ from larkfield.runtime.help_desk import HelpDesk
 from larkfield.shop import practice
 from larkfield.shop.database import load_shop
 from larkfield.shop.garden import garden_shop
+lazy from larkfield.measure.economics import Assumptions
 lazy from larkfield.measure.report import write_report
 lazy from larkfield.workbook.launcher import launch
 
@@ -167,10 +168,14 @@ def say_first(warnings: list[str], args: Namespace) -> None:
 def compare(args: Namespace) -> None:
     """Put every recorded design and model side by side, or measure them on a live model."""
     bench = bench_for(args)
+    for name, *prices in args.prices:
+        bench.profiles.add(checked(Profile, "--price", {"name": name, "prices": prices}))
     for path in filter(None, [args.csv, args.report]):
         if not path.exists() or path.is_file():
             require_writable(path.parent)
     compared = comparison.compare(bench, chosen_from(bench, args))
+    if unused := {name for name, *_ in args.prices} - {s.run.model for s in compared.scores}:
+        raise BadInput(f"--price names {min(unused)}, which is not among the models compared.")
     if args.json:
         say_first(compared.warnings, args)
         print("\n".join(json.dumps(pair) for pair in compared.summaries))
@@ -181,7 +186,9 @@ def compare(args: Namespace) -> None:
     if args.csv:
         export.write_csv(compared, args.csv, mask=not args.no_mask)
     if args.report:
-        write_report(compared, args.report, mask=not args.no_mask)
+        figures = {name: getattr(args, name) for name in ("tickets", "mistake", "hand_over")}
+        given = Assumptions(**{name: n for name, n in figures.items() if n is not None})
+        write_report(compared, args.report, not args.no_mask, with_text=args.with_text, given=given)
 
 
 def chosen_from(bench: Bench, args: Namespace) -> Iterator[tuple[str, Model, int]]:

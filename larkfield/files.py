@@ -49,13 +49,6 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_own(path: Path, text: str, opening: str) -> None:
-    """Replace only a file that opens as ours do, so that a slip costs nobody their tickets."""
-    if path.is_file() and path.stat().st_size and opening.encode() not in path.read_bytes()[:200]:
-        raise BadInput(f"{path} exists and holds something else. Choose another name.")
-    write_whole(path, text)
-
-
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write beside the file, then rename. A full disk or a crash leaves the old file as it was."""
     data = content.encode() if isinstance(content, str) else content

@@ -3,7 +3,7 @@ from itertools import count
 
 from larkfield.lessons.course import Settled, exercise, nearest, question, the_one
 from larkfield.measure.comparison import Comparison
-from larkfield.measure.export import masked
+from larkfield.measure.masking import masked
 from larkfield.measure.statistics import paired_p
 from larkfield.measure.text import table
 from larkfield.workbook.exercises import expect

@@ -1,7 +1,7 @@
 """Totals over many runs, several designs and models on the same tasks, and before and after."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -97,6 +97,7 @@ class Comparison:
     tasks: Sequence[Task]
     repeats: dict[str, list[list[Score]]]  # for each pair, each repeat's scores
     source: str = ""  # the name of the tasks' file
+    docstrings: Mapping[str, str] = frozendict()  # the first line of each design's
 
     @cached_property
     def summaries(self) -> list[Json]:
@@ -150,7 +151,9 @@ def compare(bench: Bench, chosen: Iterable[tuple[str, AnyModel, int]] | None = N
     if not repeats:
         raise BadInput("Nothing is recorded for these tasks. Give `base_url=` and `model=`.")
     by_pair = {pair: [*runs.values()] for pair, runs in repeats.items()}
-    return Comparison(bench.tasks, by_pair, bench.source)
+    functions = {name: getattr(design, "func", design) for name, design in bench.designs.items()}
+    lines = {name: (f.__doc__ or "").strip().partition("\n")[0] for name, f in functions.items()}
+    return Comparison(bench.tasks, by_pair, bench.source, lines)
 
 
 @dataclass(frozen=True, repr=False)

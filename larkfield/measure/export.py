@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from string import ascii_uppercase
@@ -14,39 +13,27 @@ from pydantic import Json as InJson
 from larkfield.files import BadInput, checked, write_whole
 from larkfield.measure import labels
 from larkfield.measure.comparison import Comparison
+from larkfield.measure.masking import masker
+from larkfield.measure.scoring import Score
 from larkfield.measure.text import printable
 from larkfield.models.chat import Json, as_text
 from larkfield.runtime.help_desk import HelpDesk
 from larkfield.tabular import csv_rows, records
 
-WHAT_IS_MASKED = (
-    "E-mail addresses are masked, and so are phone and card numbers: any run of seven or more "
-    "digits. Names, postal addresses, ticket and order ids, and whatever else people wrote are "
-    "not masked. Read this before you pass it on."
-)
-# The first group is what merely looks like a long number: a date, an amount or an order id.
-DETAILS = re.compile(
-    r"""(?P<email>[\w.+'%-]{1,64}@[\w-]+(?:\.[\w-]+)+)
-      | (?P<kept>\b(?:19|20)\d\d-[01]\d-[0-3]\d\b(?!-\d) | \b\d{1,6}\.\d\d\b(?![.\d]?\d)
-          | \b\d\d?/\d\d?/20\d\d\b(?![/-]\d) | \b[A-Za-z]{1,4}-\d{5,6}\b(?![ /-]\d{3}))
-      | \+?\(?\d(?:[\s.()/_\-\u200b\u2010-\u2015\u2022\u2212]{0,5}\d){6,}""",
-    re.VERBOSE,
-)
-
-
-def masked(text: str) -> str:
-    return DETAILS.sub(lambda m: m["kept"] or ("[e-mail]" if m["email"] else "[number]"), text)
-
 
 def write_csv(comparison: Comparison, path: Path | str, mask: bool = True) -> None:
-    rows = [score.row() for score in comparison.scores]
-    # A row must still lead back to its task and model, however many digits their names have.
-    for row in rows if mask else ():
-        for name in "slice", "message", "rule", "actions", "reply":
-            row[name] = row[name] and masked(as_text(row[name]))
+    rows = [masked_row(score) if mask else score.row() for score in comparison.scores]
     if has_other_cells(Path(path), [*rows[0]]):
         raise BadInput(f"{path} exists and holds more than our results. Choose another name.")
     write_whole(Path(path), as_csv(rows))
+
+
+def masked_row(score: Score) -> Json:
+    """It must still lead back to its task and model, so their names stay as they are."""
+    row, mask = score.row(), masker(score)
+    for name in "slice", "message", "rule", "actions", "reply":
+        row[name] = row[name] and mask(as_text(row[name]))
+    return row
 
 
 def has_other_cells(path: Path, header: list[str]) -> bool:

@@ -1,11 +1,13 @@
 """How much 70 tasks can tell us. Repeats are not extra tasks, so intervals use one repeat."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import compress
 from math import comb, sqrt
 
 Z_95 = 1.959963984540054
+CHANCE = 0.05  # a gap whose p is below this counts as real
 
 
 def wilson(successes: float, tasks: float) -> tuple[float, float]:
@@ -45,6 +47,22 @@ def paired_test(first: Iterable[bool], second: Iterable[bool]) -> tuple[int, int
     """Task by task: how many only the first solves, how many only the second, and the p-value."""
     both = Counter(zip(first, second, strict=True))
     return both[True, False], both[False, True], paired_p(both[True, False], both[False, True])
+
+
+def tosses_to_settle(wins: int, losses: int) -> int | None:
+    """How many more tasks that only one design solves would make the gap real, up to 1,000.
+
+    They are taken to split as those so far. With no lead yet, it is the best case: all one way.
+    """
+    lead, trail = max(wins, losses), min(wins, losses)
+    share = 0 if lead == trail else trail / (lead + trail)
+
+    def settles(more: int) -> bool:
+        against = round(more * share)
+        return paired_p(lead + more - against, trail + against) < CHANCE
+
+    needed = bisect_left(range(1001), True, key=settles)
+    return needed if needed <= 1000 else None
 
 
 def pass_k(tries: Iterable[Sequence[bool]], k: int) -> float:
