@@ -1,11 +1,13 @@
 """A learner's session in real JupyterLab, in Chromium."""
 
+import json
 import shutil
 import sys
 import urllib.error
 import urllib.request
 
 import pytest
+from helpers import HAND_OVER, completion, tool_call
 from lab import PANEL, command, lab_server, open_notebook, run_all
 from playwright.sync_api import expect, sync_playwright
 
@@ -120,3 +122,66 @@ def test_move_a_slider(page, address):
         handle = sliders.locator(".widget-slider", has_text=name).locator(".noUi-handle")
         handle.drag_to(sliders.get_by_text(name))
     expect(sliders).to_contain_text("Cheapest: fixed")
+
+
+def stand_in(body):
+    """A scripted model. As the agent it hands every ticket over; as the router it sees a login."""
+    if "tools" in body:
+        return 200, completion(tool_calls=[tool_call("propose", json.dumps(HAND_OVER))])
+    step = {"step": {"tool": "cannot_log_in", "arguments": {}}}
+    return 200, completion(json.dumps(step) if "response_format" in body else "We are on it.")
+
+
+def retype(page, old, new):
+    page.evaluate(
+        f"""([old, typed]) => {{
+            const cell = {PANEL}.model.sharedModel.cells.find(c => c.source.includes(old));
+            cell.source = cell.source.replace(old, typed);
+        }}""",
+        [old, new],
+    )
+
+
+def test_from_an_unlabelled_export_to_a_report(page, server, tmp_path):
+    server.reply, folder = stand_in, tmp_path / "home"
+    rows = [f"{n},ana,Help,My password hunter{n} fails" for n in range(7)]
+    rows += [f"{n},zoë,Café,The chair is broken" for n in range(7, 10)]
+    with lab_server(tmp_path) as address:
+        export = "\n".join(["Id,Requester,Subject,Description", *rows])
+        (folder / "zendesk.csv").write_text(export, "cp1252")
+        open_notebook(page, address, "13_your_own_case.ipynb")
+        retype(page, "EXPORT = None", 'EXPORT = "zendesk.csv"')
+        retype(page, 'MODEL = "chat-strong"', 'MODEL = "stand-in"')
+        retype(page, "BASE_URL = None", f'BASE_URL = "{server.url}"')
+        retype(page, "prices={}", "prices={MODEL: (1, 5)}")
+        run_all(page)
+        assert any(
+            "Café\n\nThe chair" in m["content"] for b in server.bodies for m in b["messages"]
+        )
+        calls = len(server.bodies)
+
+        view = page.locator(".larkfield", has_text=" saved.")
+        for number in range(1, 11):
+            expect(view).to_contain_text(f"Ticket {number} of 10")
+            expect(view).not_to_contain_text("router")
+            if "hunter" in view.inner_text():
+                press(view.locator(".widget-hbox", has_text="reset_password"), "This is right")
+            else:
+                view.get_by_text("None of these").click()
+                view.get_by_label("outcome").select_option("ask_customer")
+                press(view, "Save my answer")
+        expect(view).to_contain_text("Done: 10 saved")
+        run_all(page)
+        assert len(server.bodies) == calls
+        page.goto("about:blank")
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto((folder / "report.html").as_uri())
+    expect(page.locator("h1")).to_contain_text("Too close to call. If you must choose today, take")
+    for words in "10 tickets from zendesk.csv, 10 of them labelled", "At 2,000 tickets a month":
+        expect(page.locator("body")).to_contain_text(words)
+    expect(page.locator(".bar", has_text="keywords").first).to_contain_text("70%")
+    expect(page.get_by_text("McNemar")).to_be_hidden()
+    assert "hunter" not in page.content() and "chair" not in page.content()
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

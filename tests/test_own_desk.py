@@ -5,13 +5,15 @@ import sys
 from dataclasses import replace
 from functools import partial
 
+import nbformat
 import pandas as pd
 import pytest
 from helpers import LIBRARY, PROPOSE, Reader, completion, librarian, write_lines
 
 from larkfield import Bench, Proposal, Stuck
 from larkfield.designs.routes import router
-from larkfield.files import BadInput
+from larkfield.files import NOTEBOOKS, BadInput
+from larkfield.lessons import predict
 from larkfield.measure.comparison import compare
 from larkfield.models.chat import Scripted, calls
 from larkfield.runtime.loop import ToolCalls, loop
@@ -158,3 +160,15 @@ def test_a_route_of_your_own_may_be_stuck_and_name_an_argument_as_it_likes():
     desk, vague = library(routes=[renewal], actions=[renew]), {"class": "renewal", "kind": "it"}
     run = guarded_on(desk, vague, found=[{"kind": "Emma"}], indirect=True)
     assert run.proposal.actions == (renew(book="Emma"),)
+@pytest.mark.parametrize("label", ["", "resolve"])
+def test_notebook_13_holds_with_an_export_and_no_server(tmp_path, home, label):
+    rows = f"1,zoe,Help,I cannot log in,{label}\n2,zoe,Laptop,It is slow,"
+    (export := tmp_path / "t.csv").write_text(
+        f"Id,Requester,Subject,Description,Expected outcome\n{rows}", "utf-8"
+    )
+    notebook, names = nbformat.read(NOTEBOOKS / "13_your_own_case.ipynb", 4), {}
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            exec(cell.source.replace("EXPORT = None", f"EXPORT = {str(export)!r}"), names)
+    assert predict("13-chance", names["compared"]).answer == "No way to tell"
+    assert "2 of 2 runs are missing" in (home / "report.html").read_text("utf-8")

@@ -1,10 +1,14 @@
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from dataclasses import replace
 from itertools import count
+from random import Random
 
-from larkfield.lessons.course import Settled, exercise, nearest, question, the_one
-from larkfield.measure.comparison import Comparison
-from larkfield.measure.masking import masked
+from larkfield.lessons.course import Settled, bench, exercise, nearest, question, the_one
+from larkfield.measure.comparison import Comparison, compare
+from larkfield.measure.masking import masker
+from larkfield.measure.scoring import Score
 from larkfield.measure.statistics import paired_p
+from larkfield.measure.tables import range_text, success_text
 from larkfield.measure.text import table
 from larkfield.workbook.exercises import expect
 
@@ -18,9 +22,14 @@ from larkfield.workbook.exercises import expect
             tickets they differ on.""",
         "None of the three": """So few tickets can show you failures to read. They are seldom enough
             to rank designs.""",
+        "No way to tell": "That is so if no ticket has a label, or if a design has runs missing.",
     },
 )
-def _(three: str, one: str, none: str, compared: Comparison) -> Settled:
+def _(three: str, one: str, none: str, unknown: str, compared: Comparison) -> Settled:
+    if not any(task.expected for task in compared.tasks):
+        return unknown, "No ticket has a label yet."
+    if missing := [pair for pair in compared.repeats if pair not in compared.complete]:
+        return unknown, f"Runs are missing for {', '.join(missing)}."
     duels = compared.paired_tests()
     real = sum(p < 0.05 for *_, p in duels)
     rows = [[*duel, f"{p:.2f}"] for *duel, p in duels]
@@ -48,9 +57,43 @@ def _(six: str, forty: str, hundreds: str) -> Settled:
 
 
 @question(
+    "13-sample",
+    """The fixed workflow is right on 60% of the 70. You label only the tickets on which it
+    disagrees with the router. What share of those does it get right?""",
+    {
+        "Much the same": """That would hold for tickets picked at random. These were picked because
+            at least one design has them wrong.""",
+        "Far less": """The easy tickets are those that you left out. So also label a random sample
+            of the rest, and let each group count by its size.""",
+        "Far more than that": "Only the better design can gain from this choice of tickets.",
+    },
+)
+def _(same: str, less: str, more: str) -> Settled:
+    two = [("fixed", "chat-strong", 1), ("router", "chat-strong", 1)]
+    whole = compare(bench, two)
+    disputed = {scores[0].task.task_id for scores in whole.disagreements()}
+    rest = [task.task_id for task in bench.tasks if task.task_id not in disputed]
+    sampled = disputed | set(Random(0).sample(rest, 15))
+    rows = []
+    for name, ids in ("disagreements", disputed), ("and 15 others", sampled), ("all", bench.by_id):
+        runs = whole.complete.items()
+        some = {pair: [[with_label_if(s, ids) for s in scores]] for pair, scores in runs}
+        rows.append((name, Comparison(bench.tasks, some).summaries[0]))
+    shift = rows[0][1]["success"] / len(disputed) - rows[-1][1]["rate"]
+    cells = [[name, success_text(summary), range_text(summary)] for name, summary in rows]
+    fits = {same: abs(shift) <= 0.15, less: shift < -0.15, more: shift > 0.15}
+    return the_one(fits), table(["labelled", "right", "estimate for all 70"], cells)
+
+
+def with_label_if(score: Score, ids: Container[str]) -> Score:
+    task = score.task
+    return score if task.task_id in ids else replace(score, task=task.edited(expected=None))
+
+
+@question(
     "13-mask",
-    """A ticket ends: "Mia Berg, 12 Elm Road, mia@example.org, 555-0142". What does the report show
-    of that?""",
+    """A ticket ends: "Mia Berg, 12 Elm Road, mia@example.org, 555-0142". What does a report with
+    the tickets' text show of that?""",
     {
         "Nothing: all four details are masked": """No pattern can find every name or address, and
             the report does not pretend to.""",
@@ -60,7 +103,8 @@ def _(six: str, forty: str, hundreds: str) -> Settled:
     },
 )
 def _(nothing: str, both: str, name: str) -> Settled:
-    shown = masked("Mia Berg, 12 Elm Road, mia@example.org, 555-0142")
+    task = bench.tasks[0].edited(text="Mia Berg, 12 Elm Road, mia@example.org, 555-0142")
+    shown = masker(Score(task, bench.run(task, "fixed"), bench.desk))(task.text)
     fits = {nothing: "Mia" not in shown, both: "Mia" in shown and "Elm" in shown}
     return the_one(fits | {name: "Mia" in shown and "Elm" not in shown}), shown
 

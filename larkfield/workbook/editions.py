@@ -80,7 +80,7 @@ def carry_over(old: Node, stamp: Stamp, new: Node, name: str) -> list[str]:
         if cell.get("id") in stamp and digest(cell) in (stamp[cell.id], now.get(cell.id)):
             continue  # the learner has not changed it
         work += 1
-        if twin and (is_exercise(twin) or stamp.get(cell.id) == now[cell.id]):
+        if twin and (is_theirs(twin) or stamp.get(cell.id) == now[cell.id]):
             new.cells[place - 1] = cell
         else:
             if cell.get("id") in stamp:  # both they and we have changed it
@@ -93,8 +93,9 @@ def carry_over(old: Node, stamp: Stamp, new: Node, name: str) -> list[str]:
     return [f"{name} is a new edition{kept}.", *(f"  {note}" for note in notes)]
 
 
-def is_exercise(cell: Node) -> bool:
-    return any(tag.startswith("exercise:") for tag in cell.metadata.get("tags", []))
+def is_theirs(cell: Node) -> bool:
+    """An exercise, or an example that is there to be replaced."""
+    return any(tag.startswith(("exercise:", "yours")) for tag in cell.metadata.get("tags", []))
 
 
 def first_line(cell: Node) -> str:
