@@ -1,8 +1,9 @@
 """What a month of tickets would cost, once mistakes and people's time are counted too."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from math import nan
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf, nan
 
 import pandas as pd
 
@@ -63,12 +64,68 @@ def shares(runs: pd.DataFrame, mix: Mapping[str, float] | None) -> pd.Series[flo
     return weight / weight.groupby(runs["pair"]).transform("sum")
 
 
+@dataclass(frozen=True)
+class Turn:
+    """A figure at which another pair becomes the cheapest, while all other figures stay."""
+
+    figure: str
+    form: str  # how the figure is written
+    now: float
+    at: float
+    winner: str
+
+
+def turning_points(runs: pd.DataFrame, given: Assumptions) -> Iterator[Turn]:
+    """For each figure, the nearest value below and above at which the winner changes."""
+    totals = monthly_cost(runs, given)["total"].dropna()
+    for figure, form, now, most, changed in dials(runs, given):
+        # A total is a straight line in each figure, so one more point gives its slope.
+        other = 0 if now else 1
+        slopes = (monthly_cost(runs, changed(other))["total"] - totals) / (other - now)
+        for way in -1, 1:
+            # Where pairs tie, the one that gains in this direction leads.
+            leader = (way * slopes[cheapest(totals)]).idxmin() if len(totals) else None
+            gains = way * (slopes.get(leader, nan) - slopes)
+            steps = ((totals - totals.min()) / gains)[gains > 1e-9]
+            if len(steps) and 0 < (at := now + way * steps.min()) < most:
+                yield Turn(figure, form, now, at, str(gains[cheapest(steps)].idxmax()))
+
+
+def cheapest(totals: pd.Series[float]) -> list[str]:
+    """More than one, if they tie."""
+    return [*totals.index[totals <= totals.min() + 1e-9]]
+
+
+def dials(
+    runs: pd.DataFrame, given: Assumptions
+) -> Iterator[tuple[str, str, float, float, Callable[[float], Assumptions]]]:
+    """Each figure that can change the winner: its name, form, value, limit, and how to set it."""
+
+    def priced(model: str, times: float) -> Assumptions:
+        price_in, price_out = given.prices[model]
+        return replace(given, prices={**given.prices, model: (times * price_in, times * price_out)})
+
+    def mixed(name: str, share: float) -> Assumptions:
+        others = {str(other): (1 - share) * part / (1 - mix[name]) for other, part in mix.items()}
+        return replace(given, mix=others | {name: share})
+
+    yield "a mistake", "${:,.2f}", given.mistake, inf, lambda x: replace(given, mistake=x)
+    yield "a hand-over", "${:,.2f}", given.hand_over, inf, lambda x: replace(given, hand_over=x)
+    for model in given.prices:
+        yield f"both prices of {model}", "{:,.3g} times", 1, inf, partial(priced, model)
+    mix = shares(runs, given.mix).groupby(runs["slice"], sort=False).sum() / runs["pair"].nunique()
+    for name, share in mix[mix < 1 - 1e-9].items():
+        yield f"the share of {name}", "{:.2%}", share, 1, partial(mixed, str(name))
+
+
 def cached_cost(runs: Sequence[Run], share: float) -> float:
     """An estimate of dollars a ticket, if input that was sent before costs this share of its price.
 
     A later call in a conversation repeats the whole call before it. A first call repeats the
     instructions, which we take to be as long as the shortest request that opens with them.
     """
+    if any(run.tokens is None for run in runs):
+        return nan
     calls = [
         (
             n,

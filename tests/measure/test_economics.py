@@ -1,11 +1,13 @@
 """A month's cost, against sums worked out by hand."""
 
+from collections import Counter
+
 import pandas as pd
 import pytest
 
 from larkfield import BadInput, Bench
 from larkfield.measure import frames
-from larkfield.measure.economics import Assumptions, monthly_cost
+from larkfield.measure.economics import Assumptions, dials, monthly_cost, turning_points
 
 
 @pytest.fixture
@@ -47,3 +49,28 @@ def test_an_unknown_cost_stays_unknown_unless_the_mix_leaves_it_out(runs):
     assert pd.isna(month(runs)["total"])
     assert pd.isna(month(runs, prices={"chat-strong": (1, 1)})["total"])
     assert month(runs, mix={"simple": 1})["total"] == pytest.approx(100 * runs["cost"][0])
+
+
+def test_a_turning_point_by_hand(runs):
+    """One pair hands over the ticket that the other gets wrong, and their calls are free."""
+    wrong = runs.assign(cost=0.0)
+    careful = wrong.assign(pair="careful", outcome=["resolve", *["hand_to_person"] * 2])
+    turns = turning_points(pd.concat([wrong, careful], ignore_index=True), Assumptions(9, 10, 3))
+    assert [(turn.figure, turn.at, turn.winner) for turn in turns] == [
+        ("a mistake", pytest.approx(3), "fixed on chat-strong"),
+        ("a hand-over", pytest.approx(10), "fixed on chat-strong"),
+    ]
+
+
+@pytest.mark.parametrize("hard", [{}, {"open_ended": 0, "policy_edge": 0}])
+def test_the_winner_changes_at_each_turning_point_and_not_before(bench, hard):
+    runs = frames.results(bench, ["fixed", "router", "agent"])
+    mix = dict(Counter(task.slice for task in bench.tasks)) | hard
+    given = Assumptions(prices={"chat-strong": (1, 4)}, mix=mix)
+    changed = {figure: change for figure, *_, change in dials(runs, given)}
+    turns = [*turning_points(runs, given)]
+    assert turns
+    for turn in turns:
+        near, past = (turn.now + times * (turn.at - turn.now) for times in (0.9999, 1.0001))
+        winners = [monthly_cost(runs, changed[turn.figure](x)).index[0] for x in (near, past)]
+        assert winners == [monthly_cost(runs, given).index[0], turn.winner]
