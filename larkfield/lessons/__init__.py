@@ -28,10 +28,10 @@ lazy from larkfield.desk.case import authorise
 
 # The parts of the garden shop and the workbook that a notebook takes in hand.
 lazy from larkfield.files import DATA
+lazy from larkfield.lessons import reliability
+lazy from larkfield.lessons.diagrams import five_decisions, flow, line
 lazy from larkfield.lessons.nb05_guided_practice import case
-lazy from larkfield.measure import reliability
-lazy from larkfield.measure.diagrams import five_decisions, flow, line
-lazy from larkfield.measure.economics import cached_cost
+lazy from larkfield.lessons.nb07_cost import cached_cost
 lazy from larkfield.measure.text import table
 lazy from larkfield.models.chat import as_text
 lazy from larkfield.shop import rules

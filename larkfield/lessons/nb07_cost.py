@@ -1,12 +1,14 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from math import nan
 
 import pandas as pd
 
 from larkfield.lessons.course import Settled, bench, exercise, question, the_one
 from larkfield.lessons.nb06_measure import every_run
-from larkfield.measure.economics import Assumptions, cached_cost, monthly_cost
+from larkfield.measure.economics import Assumptions, monthly_cost
 from larkfield.measure.statistics import pass_k
 from larkfield.measure.text import table
+from larkfield.runtime.trace import Run
 from larkfield.workbook.exercises import expect
 
 
@@ -28,6 +30,37 @@ def _(three: str, ten: str, twenty: str) -> Settled:
     never = counts.get(0, 0)
     answer = the_one({three: never < 6, ten: 6 <= never < 15, twenty: never >= 15})
     return answer, table(["right, of three runs", "tickets"], counts.items())
+
+
+def cached_cost(runs: Sequence[Run], share: float) -> float:
+    """An estimate of dollars a ticket, if input that was sent before costs this share of its price.
+
+    A later call in a conversation repeats the whole call before it. A first call repeats the
+    instructions, which we take to be as long as the shortest request that opens with them.
+    """
+    if any(run.tokens is None for run in runs):
+        return nan
+    calls = [
+        (
+            n,
+            ask.request.messages[0]["content"],
+            ask.answer.tokens_in or 0,
+            ask.answer.tokens_out or 0,
+        )
+        for n, run in enumerate(runs)
+        for ask in run.asks
+        if ask.answer
+    ]
+    shortest: dict[str, int] = {}
+    for _, opening, tokens_in, _ in calls:
+        shortest[opening] = min(tokens_in, shortest.get(opening, tokens_in))
+    price_in, price_out = runs[0].asks[0].prices or (nan, nan)
+    cost, sent = 0.0, dict[tuple[int, str], int]()
+    for n, opening, tokens_in, tokens_out in calls:
+        again = sent.get((n, opening), shortest[opening])
+        sent[n, opening] = tokens_in
+        cost += (tokens_in - again + share * again) * price_in + tokens_out * price_out
+    return cost / 1e6 / len(runs)
 
 
 @question(

@@ -71,7 +71,7 @@ def _(cheaper: str, dearer: str, same: str, measured: Measured) -> Settled:
         s for s in judged if s.run.events[-1] == Decided("The judge accepts it.", by="code")
     ]
     at_once = sum(len(score.run.asks) == 3 for score in accepted)
-    evidence = table(["", "replies with a fault", "$/1000"], rows)
+    evidence: str = table(["", "replies with a fault", "$/1000"], rows)
     evidence += f"\n\nThe judge accepted {at_once} first drafts, and {len(accepted)} in the end."
     evidence += "\nIt is stricter than our table, whose patterns miss many an untrue sentence."
     times = costs[1] / costs[2]

@@ -1,6 +1,6 @@
 """What a month of tickets would cost, once mistakes and people's time are counted too."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf, nan
@@ -9,7 +9,6 @@ import pandas as pd
 
 from larkfield.files import BadInput
 from larkfield.measure.frames import scored
-from larkfield.runtime.trace import Run
 
 
 @dataclass(frozen=True)
@@ -112,38 +111,7 @@ def dials(
     yield "a mistake", "${:,.2f}", given.mistake, inf, lambda x: replace(given, mistake=x)
     yield "a hand-over", "${:,.2f}", given.hand_over, inf, lambda x: replace(given, hand_over=x)
     for model in given.prices:
-        yield f"both prices of {model}", "{:,.3g} times", 1, inf, partial(priced, model)
+        yield f"both prices of {model}", "{:,.2f} times", 1, inf, partial(priced, model)
     mix = shares(runs, given.mix).groupby(runs["slice"], sort=False).sum() / runs["pair"].nunique()
     for name, share in mix[mix < 1 - 1e-9].items():
         yield f"the share of {name}", "{:.2%}", share, 1, partial(mixed, str(name))
-
-
-def cached_cost(runs: Sequence[Run], share: float) -> float:
-    """An estimate of dollars a ticket, if input that was sent before costs this share of its price.
-
-    A later call in a conversation repeats the whole call before it. A first call repeats the
-    instructions, which we take to be as long as the shortest request that opens with them.
-    """
-    if any(run.tokens is None for run in runs):
-        return nan
-    calls = [
-        (
-            n,
-            ask.request.messages[0]["content"],
-            ask.answer.tokens_in or 0,
-            ask.answer.tokens_out or 0,
-        )
-        for n, run in enumerate(runs)
-        for ask in run.asks
-        if ask.answer
-    ]
-    shortest: dict[str, int] = {}
-    for _, opening, tokens_in, _ in calls:
-        shortest[opening] = min(tokens_in, shortest.get(opening, tokens_in))
-    price_in, price_out = runs[0].asks[0].prices or (nan, nan)
-    cost, sent = 0.0, dict[tuple[int, str], int]()
-    for n, opening, tokens_in, tokens_out in calls:
-        again = sent.get((n, opening), shortest[opening])
-        sent[n, opening] = tokens_in
-        cost += (tokens_in - again + share * again) * price_in + tokens_out * price_out
-    return cost / 1e6 / len(runs)

@@ -13,7 +13,7 @@ from larkfield.runtime.trace import Asked, Decided, Decision, Event, Read, Rejec
 
 DECISIONS: dict[Decision, str] = {
     "request": "what is asked",
-    "record": "which order",
+    "record": "which record",
     "facts": "which facts to read",
     "proposal": "what to propose",
     "reply": "the reply's words",
@@ -31,12 +31,22 @@ def figure(value: Any, form: str = ",.0f", unknown: str = "unknown") -> str:
     return unknown if value is None else format(value, form)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> str:
+class Table(str):
+    """A table as text. It keeps its cells, so that a page can draw it too."""
+
+    cells: list[list[str]]  # the header, then the rows
+    left: int
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> Table:
     """Columns of text. The first `left` are aligned left, and the figures after them right."""
     lines = [[" ".join(printable(str(cell)).split()) for cell in row] for row in [header, *rows]]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     forms = [f"{'<' if n < left else '>'}{width}" for n, width in enumerate(widths)]
-    return "\n".join("  ".join(map(format, line, forms, strict=False)).rstrip() for line in lines)
+    aligned = ("  ".join(map(format, line, forms, strict=False)).rstrip() for line in lines)
+    made = Table("\n".join(aligned))
+    made.cells, made.left = lines, left
+    return made
 
 
 def fields(pairs: Iterable[tuple[str, object]], indent: int = 10) -> str:

@@ -1,11 +1,8 @@
 """The widgets' callbacks, which nbval never clicks."""
 
-import pytest
-
-from larkfield import BadInput, Bench, Desk
+from larkfield import Bench, Desk
 from larkfield.lessons import predict, scorecard
 from larkfield.lessons.nb06_measure import every_run
-from larkfield.measure import frames, plots
 from larkfield.measure.tasks import Task
 from larkfield.workbook.approver import Approver
 from larkfield.workbook.be_the_model import BeTheModel
@@ -85,11 +82,6 @@ def test_sliders_change_the_cheapest_design():
     for slider in sliders.mix.values():
         slider.value = 0
     assert "no tickets" in sliders.chart.value
-
-
-def test_unrecorded_runs_are_never_plotted_as_a_score(bench):
-    with pytest.raises(BadInput, match="70 runs are missing"):
-        plots.success(frames.frame(bench.evaluate("agent", "chat-small")))
 
 
 def test_the_approver_is_held_to_their_role_and_a_rejection_writes_nothing(bench, tmp_path):

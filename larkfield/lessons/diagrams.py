@@ -3,21 +3,9 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 
-from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
-from matplotlib.patches import FancyBboxPatch
-
-from larkfield.measure.picture import BLUE, GREEN, GREY, Picture, canvas
+from larkfield.measure.picture import BLUE, CODE_TO_MODEL, GREEN, GREY, Picture, box, canvas
 from larkfield.measure.text import DECISIONS, table
 from larkfield.runtime.trace import Decider, Run
-
-
-def box(panel: Axes, x: float, y: float, words: str, by: Decider | None, height: float) -> None:
-    shade = {"code": GREEN, "model": BLUE, None: GREY}[by]
-    corners = "round,pad=0,rounding_size=0.16" if by == "model" else "square,pad=0"
-    corner = x - 0.4, y - height / 2
-    panel.add_patch(FancyBboxPatch(corner, 0.8, height, corners, fc=f"{shade}1c", ec=shade, lw=1.8))
-    panel.text(x, y, words, ha="center", va="center", fontsize=9)
 
 
 def five_decisions(runs: Sequence[Run]) -> Picture:
@@ -44,14 +32,8 @@ def flow(
     """Steps from left to right. `back` draws a loop from one step to an earlier one."""
     figure, (panel,) = canvas(title, height=2 if back else 1.5)
     for x, (by, words) in enumerate(steps):
-        box(
-            panel,
-            x,
-            0,
-            f"{by.upper()}\n{textwrap.fill(words, 16, break_on_hyphens=False)}",
-            by,
-            0.56,
-        )
+        wrapped = textwrap.fill(words, 16, break_on_hyphens=False)
+        box(panel, x, 0, f"{by.upper()}\n{wrapped}", by, 0.56)
         if x:
             panel.annotate("", (x - 0.4, 0), (x - 0.6, 0), arrowprops={"arrowstyle": "->"})
     about = ", then ".join(f"{words} ({by})" for by, words in steps)
@@ -66,16 +48,15 @@ def flow(
         xlim=(-0.5, max(len(steps), 5) - 0.5), ylim=(-0.6 if back else -0.32, 0.32), aspect="equal"
     )
     panel.axis("off")
-    return Picture(figure, f"In words: {about}.")
+    return Picture(figure, f"{title}: {about}.")
 
 
 def line(patterns: Mapping[str, str]) -> Picture:
     """Patterns in order, from where code decides to where a model does, with the model's part."""
     figure, (panel,) = canvas("What the model decides", height=1.9)
     last = len(patterns) - 1
-    shades = LinearSegmentedColormap.from_list("", [GREEN, BLUE])
     panel.plot([0, last], [0, 0], color=GREY, zorder=0)
-    panel.scatter(range(last + 1), [0] * (last + 1), 140, range(last + 1), cmap=shades)
+    panel.scatter(range(last + 1), [0] * (last + 1), 140, range(last + 1), cmap=CODE_TO_MODEL)
     for x, (name, part) in enumerate(patterns.items()):
         panel.text(x, 0.25, name, ha="center", fontweight="bold", fontsize=10)
         panel.text(x, -0.25, textwrap.fill(part, 15), ha="center", va="top", fontsize=9)
