@@ -100,15 +100,15 @@ def notebooks():
 def clicks():
     from larkfield.lessons import bench
     from larkfield.measure.frames import results
+    from larkfield.workbook.calculator import Calculator
     from larkfield.workbook.explorer import Board
-    from larkfield.workbook.sliders import Sliders
 
-    board, sliders = Board(bench, "router", "chat-strong"), Sliders(results(bench))
-    designs, costs = cycle(["agent", "guarded"]), cycle([1, 2])
+    board, calculator = Board(bench, "router", "chat-strong"), Calculator(results(bench))
+    designs, costs = cycle(["agent", "guarded"]), cycle("12")
     callbacks = {
-        "opening a run": lambda: board.explorer.load() or board.explorer.end.click(),
-        "redrawing the board": lambda: setattr(board.explorer.design, "value", next(designs)),
-        "a slider": lambda: setattr(sliders.mistake, "value", next(costs)),
+        "opening a run": lambda: board.load(),
+        "redrawing the board": lambda: setattr(board.design, "value", next(designs)),
+        "the calculator": lambda: setattr(calculator.fields["simple"], "value", next(costs)),
     }
     took = (f"{name} {1000 * timed(click):.0f} ms" for name, click in callbacks.items())
     yield "A click, in the kernel", ", ".join(took)

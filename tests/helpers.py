@@ -1,6 +1,8 @@
 """Small builders that several test files share."""
 
+import html
 import json
+import re
 
 from larkfield import Proposal
 from larkfield.models.chat import Answer, as_text, calls
@@ -92,3 +94,9 @@ def librarian(body):
         return 200, completion("We will renew it.")
     route = "renewal" if len(body["messages"]) > 2 else "no_such_route"
     return 200, completion(json.dumps({"step": {"tool": route, "arguments": {"book": "Emma"}}}))
+
+
+def words_in(widget):
+    """What a learner can read in an HTML widget, or in a box of them."""
+    page = " ".join(part.value for part in getattr(widget, "children", [widget]))
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", page)).split())

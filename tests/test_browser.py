@@ -1,10 +1,12 @@
 """A learner's session in real JupyterLab, in Chromium."""
 
 import json
+import re
 import shutil
 import sys
 import urllib.error
 import urllib.request
+from statistics import fmean
 
 import pytest
 from helpers import HAND_OVER, completion, tool_call
@@ -51,23 +53,51 @@ def test_lab_wants_its_token(address):
         urllib.request.urlopen(f"{address[0]}/api/contents")
 
 
-def test_commit_reveal_save_restart_and_reopen(page, tmp_path):
+def save(page):
+    page.evaluate(f"{PANEL}.context.save()")
+
+
+def test_answers_outlive_a_reload_and_a_restart_and_nothing_is_spoilt(page, tmp_path):
+    notebook, name = page.locator(".jp-Notebook"), "01_who_decides.ipynb"
+    first, second, third = (
+        page.locator(".jp-OutputArea", has_text=words)
+        for words in ("a far larger one", "How many times the fixed", "cannot know that")
+    )
+
+    def expect_it_asleep():
+        expect(first).to_contain_text("✓ Right. You chose: The same three.")
+        expect(second).to_contain_text("✗ Not this time. You chose: About 3 times.")
+        expect(third).to_contain_text("Run All Above Selected Cell")
+        expect(third).not_to_contain_text("answer")
+        expect(notebook).not_to_contain_text("Error displaying widget")
+
     with lab_server(tmp_path) as address:
-        question = widget(page, address, "00_setup.ipynb", "Judith")
-        expect(question).not_to_contain_text("hand_to_person")
-        question.get_by_label("The router and the agent").check()
-        press(question, "Commit")
-        expect(question).to_contain_text("Right.")
+        widget(page, address, name, "a far larger one")
+        expect(first).not_to_contain_text("The design fixes who decides")
+        first.get_by_label("The same three").check()
+        press(first, "Commit")
+        expect(first).to_contain_text("Right.")
         expect(page.locator("body")).not_to_contain_text("Jupyter news")
-        page.evaluate(f"{PANEL}.context.save()")
+        save(page)
+
+        page.reload()
+        expect(first.get_by_role("button", name="Committed")).to_be_visible()
+        second.get_by_label("About 3 times").check()
+        second.get_by_label("About 3 times").press("Enter")
+        expect(second).to_contain_text("Not this time.")
+
+        page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+        told = "e => getComputedStyle(e, '::before').content.includes('kernel has restarted')"
+        page.wait_for_function(told, arg=third.locator(".larkfield").element_handle())
+        page.reload()
+        expect_it_asleep()
         page.goto("about:blank")
     with lab_server(tmp_path) as address:
-        open_notebook(page, address, "00_setup.ipynb")
-        expect(page.get_by_text("Choose one, then open the answer")).to_be_visible()
-        expect(page.locator(".jp-Notebook")).not_to_contain_text("Error displaying widget")
+        open_notebook(page, address, name)
+        expect_it_asleep()
         run_all(page)
-        expect(page.locator(".larkfield", has_text="Judith")).to_contain_text("Right.")
-        expect(page.locator(".larkfield", has_text="first answers")).to_contain_text("1 right of 1")
+        expect(first.get_by_role("button", name="Committed")).to_be_visible()
+        expect(third.get_by_role("button", name="Commit")).to_be_visible()
 
 
 def test_a_notebooks_shell_commands_are_the_workbooks_own(page, address):
@@ -83,45 +113,65 @@ def test_a_notebooks_shell_commands_are_the_workbooks_own(page, address):
 
 def test_step_the_explorer(page, address):
     explorer = widget(page, address, "01_who_decides.ipynb", "Next step")
-    explorer.get_by_label("Design").select_option("fixed")
+    cells = f"{PANEL}.model.toJSON().cells.map(cell => cell.cell_type)"
+    before, design = page.evaluate(cells), explorer.get_by_label("Design")
+    explorer.get_by_text("attached:").click()  # its cell is now the one that a command would hit
+    design.press_sequentially("ro")
+    expect(design).to_have_value("router")
+    assert page.evaluate(cells) == before
+    expect(explorer).to_contain_text("Step 0 of 5")
+    explorer.get_by_role("button", name="Next step").dblclick()
+    explorer.get_by_text("The exact answer").click()
     press(explorer, "Next step")
-    expect(explorer).to_contain_text("Step 1 of 4")
+    expect(explorer).to_contain_text("Step 2 of 5")
     press(explorer, "To the end")
-    explorer.get_by_text("The exact request").click()
-    expect(explorer.get_by_text("You write replies for Larkfield")).to_be_visible()
+    expect(explorer).to_contain_text("came out right")
+    expect(explorer.get_by_text('"kind"').last).to_be_visible()
 
 
 def test_finish_a_ticket_as_the_model(page, address):
     seat = widget(page, address, "04_agent.ipynb", "Your next call")
-    seat.get_by_label("order_id").fill("LK-647969")
-    press(seat, "Send")
+    seat.get_by_text("The whole request").click()
+    seat.get_by_label("order_id").press_sequentially("LK-647969\n")
     expect(seat).to_contain_text("Welcome to your new home")
+    seat.get_by_role("button", name="Send").dblclick()
+    expect(seat).to_contain_text("Request 3 of at most 10")
+    expect(seat.get_by_text("system (")).to_be_visible()
     seat.get_by_label("Your next call").select_option("propose")
     for row, action in enumerate(["+ reship_item", "+ create_return_label"]):
         press(seat, action)
-        seat.get_by_label("sku").nth(row).fill("PLANTER")
+        seat.get_by_label("sku").nth(row).fill("PLANTER" if row else "planter")
         seat.get_by_label("order_id").nth(row).fill("LK-647969")
     seat.get_by_label("quantity").fill("1")
     press(seat, "Send")
-    expect(seat).to_contain_text("success yes")
+    expect(seat).to_contain_text("In reship_item, sku is planter, and it should be PLANTER.")
+    expect(seat).to_contain_text("3 to the model")
+    expect(seat).not_to_contain_text("In create_return_label")
+
+
+def test_the_board_says_why_in_view_and_a_recommendation_stays_text(page, address):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    board = widget(page, address, "06_measure_70_tasks.ipynb", "open_ended")
+    board.evaluate("board => board.scrollIntoView()")
+    board.get_by_title("T-88142").click()
+    expect(board.get_by_text("and it should be resolve").first).to_be_in_viewport()
+
+    mine = page.locator(".jp-RawCell .cm-content")
+    mine.fill("The router costs $1.48 and the agent $5.70.")
+    mine.press("Shift+Enter")
+    save(page)
+    page.reload()
+    expect(mine).to_have_text("The router costs $1.48 and the agent $5.70.")
+    expect(page.get_by_text("I recommend the agent on the large model")).to_be_hidden()
 
 
 def test_approve_a_refund_in_the_right_role(page, address):
     view = widget(page, address, "10_approval_and_recovery.ipynb", "T-89822")
     press(view, "Approve")
     expect(view).to_contain_text("may approve up to 100.00")
-    view.get_by_label("Your role").select_option("team_lead")
+    view.get_by_label("Your role").select_option("team lead")
     press(view, "Approve")
-    expect(view).to_contain_text("Every change is made.")
-
-
-def test_move_a_slider(page, address):
-    sliders = widget(page, address, "07_cost_and_reliability.ipynb", "Volume and prices")
-    expect(sliders).to_contain_text("Cheapest: agent")
-    for name in "a mistake", "a hand-over":
-        handle = sliders.locator(".widget-slider", has_text=name).locator(".noUi-handle")
-        handle.drag_to(sliders.get_by_text(name))
-    expect(sliders).to_contain_text("Cheapest: fixed")
+    expect(view).to_contain_text("✓ Approved and carried out.")
 
 
 def stand_in(body):
@@ -185,3 +235,45 @@ def test_from_an_unlabelled_export_to_a_report(page, server, tmp_path):
     assert "hunter" not in page.content() and "chair" not in page.content()
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_calculator_takes_figures_as_typed_and_agrees_with_a_plain_sum(page, address, bench):
+    slices = ["simple", "multi_step", "needs_person", "policy_edge", "adversarial", "failure"]
+    mix = dict(
+        zip([*slices, "new_wording", "open_ended"], [800, 100, 60, 15, 5, 5, 15, 0], strict=True)
+    )
+
+    def month(mistake):
+        """The router's, for 1,000 tickets, with none of the product's own sums."""
+        costs = {name: [] for name in mix}
+        for score in (*bench.evaluate("router", repeat=n) for n in (1, 2, 3)):
+            run = score.run
+            dollars = (3 * run.tokens_in + 15 * run.tokens_out) / 1e6
+            if run.proposal.outcome == "hand_to_person":
+                dollars += 4
+            elif not score.success:
+                dollars += mistake
+            costs[score.task.slice].append(dollars)
+        return sum(mix[name] * fmean(costs[name]) for name in mix)
+
+    def type_in(figures):
+        for name, typed in figures.items():
+            calculator.get_by_label(name).fill(str(typed))
+            calculator.get_by_label(name).press("Enter")
+
+    calculator = widget(page, address, "07_cost_and_reliability.ipynb", "Your month")
+    expect(calculator).to_contain_text("Cheapest: agent")
+    type_in(mix | {"tickets a month": "1,000", "chat-strong, in": 3, "chat-strong, out": 15})
+    expect(calculator).to_contain_text(f"Cheapest: router on chat-strong, at ${month(20):,.2f}")
+    expect(calculator).to_contain_text("80.0%")
+    assert round(month(20)) == 275
+
+    last = {"tickets a month": "25,000", "dollars a mistake": "0.4", "chat-small, in": "0"}
+    type_in(last)
+    router = calculator.locator("tr", has_text="router on chat-strong").first
+    expect(router).to_contain_text(f"{25 * month(0.4):,.2f}")
+    page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+    run_all(page)
+    expect(calculator).not_to_have_class(re.compile("disconnected"))
+    for name, typed in (mix | last).items():
+        expect(calculator.get_by_label(name)).to_have_value(str(typed))

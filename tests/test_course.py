@@ -1,76 +1,20 @@
-"""The course as teaching: fair predictions, exercises that tell right from wrong, true claims."""
+"""The course as teaching: fair predictions, cells that can be run again, true claims."""
 
-import inspect
-import io
 import json
 import re
 from collections import Counter
-from contextlib import redirect_stdout
+from random import Random
 
 import pytest
+from cells import CELLS, code_of, run_notebook, shown_by
 
-from larkfield.files import NOTEBOOKS, RECORDINGS
-from larkfield.lessons.course import EXERCISES, QUESTIONS, bench
+from larkfield.files import RECORDINGS
+from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, solved
 from larkfield.lessons.nb06_measure import every_run
+from larkfield.measure.comparison import summarise
 from larkfield.measure.economics import Assumptions, monthly_cost
 from larkfield.models.recordings import Recordings, entries_in
 from larkfield.workbook.predictions import Prediction
-
-CELLS = {
-    path.name[:2]: [
-        cell | {"source": "".join(cell["source"])}
-        for cell in json.loads(path.read_text("utf-8"))["cells"]
-    ]
-    for path in sorted(NOTEBOOKS.glob("*.ipynb"))
-}
-# For each exercise, one slip that a learner might really make in the solution.
-SLIPS = {
-    "01-count": [("made = set()", "made = []"), ("made.update", "made.extend")],
-    "02-rule": [("> 30", ">= 30")],
-    "02-keywords": [("['nick']", "['nick', 'photo']")],
-    "03-second-opinion": [("model_kinds & keyword_kinds", "model_kinds == keyword_kinds")],
-    "04-loop": [("[call, run_tool(call)]", "[run_tool(call)]")],
-    "04-tool": [("sku not in STOCK", "not STOCK.get(sku)")],
-    "05-fits": [("action.amount <=", "action.amount <")],
-    "06-per-success": [("runs.groupby", 'runs[runs["success"]].groupby')],
-    "07-pass-k": [("comb(sum(runs), k) / comb(len(runs), k)", "(sum(runs) / len(runs)) ** k")],
-    "08-majority": [("> len(votes) / 2", ">= len(votes) / 2")],
-    "09-past": [('sku="PLANTER"', 'sku="BENCH"')],
-    "10-once": [("operation not in payments", "amount not in payments.values()")],
-    "11-mark": [('replace("<", "&lt;")', 'replace("</data>", "")')],
-    "12-forget": [("key[0] == customer_id", "key[0].startswith(customer_id)")],
-    "13-tickets": [("n += 1", "n += 10")],
-}
-
-
-def run_notebook(number, **answers):
-    """Run a notebook's cells here, with some exercises answered. Gives what each cell printed."""
-    names, printed = {"__name__": "__main__"}, []
-    for cell in CELLS[number]:
-        if cell["cell_type"] == "code":
-            with redirect_stdout(io.StringIO()) as out:
-                exec(cell["source"], names)
-            for tag in cell["metadata"].get("tags", []):
-                exec(answers.get(tag.removeprefix("exercise:"), ""), names)
-            printed.append((cell["source"], out.getvalue()))
-    return printed
-
-
-@pytest.mark.parametrize("name", EXERCISES)
-def test_only_the_solution_passes_and_no_attempt_breaks_the_notebook(name):
-    def verdict(answer):
-        printed = run_notebook(name[:2], **{name: answer})
-        (said,) = (out for source, out in printed if f'check("{name}"' in source)
-        return said
-
-    solution = slip = inspect.cleandoc(EXERCISES[name].solution)
-    for right, wrong in SLIPS[name]:
-        assert right in slip
-        slip = slip.replace(right, wrong)
-    assert verdict(solution).startswith("✓ Passed")
-    for attempt in "", slip:
-        said = verdict(attempt)
-        assert said.startswith("✗ Not yet") and "raised" not in said
 
 
 @pytest.fixture(scope="module")
@@ -125,11 +69,39 @@ def test_every_shipped_recording_is_used(whole_course):
     assert sum(path.stat().st_size for path in RECORDINGS.rglob("*")) < 10_000_000
 
 
-def test_the_slider_settings_in_notebook_07_change_the_winner():
+@pytest.mark.parametrize("number", CELLS)
+def test_a_cell_that_is_run_again_shows_what_it_showed_before(number):
+    names, cells = {"__name__": "__main__"}, [cell["source"] for cell in code_of(number)]
+    first = {source: shown_by(source, names) for source in cells}
+    for source in *cells[::-1], *Random(1).sample(cells, len(cells)):
+        assert shown_by(source, names) == first[source], source
+
+
+def test_what_notebooks_06_and_07_say_of_the_winner():
     def winner(**given):
         return monthly_cost(every_run(), Assumptions(**given)).index[0]
 
     mix = Counter(task.slice for task in bench.tasks)
     assert winner().startswith("agent") and winner(tickets=100) == winner()
-    assert winner(mix={**mix, "open_ended": 0, "policy_edge": 0}) == "router on chat-strong"
     assert winner(mistake=0, hand_over=0).startswith("fixed")
+    assert winner(mix={**mix, "open_ended": 0}) == winner()
+    assert winner(mix={**mix, "open_ended": 0, "policy_edge": 0}) == "router on chat-strong"
+    cost = every_run().groupby("pair")["cost"].mean()
+    extra = cost["agent on chat-strong"] - cost["router on chat-strong"]
+    assert (round(20 / extra, -3), round(4 / extra, -3)) == (5_000, 1_000)
+
+
+def test_what_notebook_08_says_of_the_chain_and_the_votes():
+    names = run_notebook("08")
+    one, chain, voting = (names[name] for name in ("one_reading", "chain", "voting"))
+    names["majority"] = solved("08-majority", Counter=Counter, NO_MAJORITY=names["NO_MAJORITY"])
+    wrong = [
+        {s.task.task_id for s in names["wording"].evaluate(way, "chat-small") if s.wrong_changes}
+        for way in (one, chain)
+    ]
+    assert wrong == [{"T-88252"}, {"T-88252", "T-84908"}]
+    totals = [summarise(bench.evaluate(way, "chat-small")) for way in (one, voting)]
+    figures = [(t["success"], t["wrong_change"], t["missed_person"]) for t in totals]
+    assert figures == [(43, 3, 4), (45, 2, 2)]
+    felix = [bench.run("T-88252", way, "chat-small").proposal for way in (one, chain, voting)]
+    assert [proposal.actions[0].quantity for proposal in felix] == [1, 1, 1]

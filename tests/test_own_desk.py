@@ -8,7 +8,7 @@ from functools import partial
 import nbformat
 import pandas as pd
 import pytest
-from helpers import LIBRARY, PROPOSE, Reader, completion, librarian, write_lines
+from helpers import LIBRARY, PROPOSE, Reader, librarian, write_lines
 
 from larkfield import Bench, Proposal, Stuck
 from larkfield.designs.routes import router
@@ -68,7 +68,7 @@ def test_a_design_that_raises_shows_its_traceback_and_the_ticket():
     assert "T-90103" in raised.value.__notes__[0] and "cedar planter" in raised.value.__notes__[0]
     explorer = Explorer(bench, "T-80008", "fragile", "chat-strong")
     explorer.task.value = "T-90103"
-    assert all(words in explorer.steps.value for words in ("Traceback", "fragile", "T-90103"))
+    assert all(words in explorer.ending.value for words in ("Traceback", "fragile", "T-90103"))
 
 
 def test_with_no_labels_the_proposals_and_disagreements_are_shown(cli, bench, tmp_path):
@@ -160,6 +160,8 @@ def test_a_route_of_your_own_may_be_stuck_and_name_an_argument_as_it_likes():
     desk, vague = library(routes=[renewal], actions=[renew]), {"class": "renewal", "kind": "it"}
     run = guarded_on(desk, vague, found=[{"kind": "Emma"}], indirect=True)
     assert run.proposal.actions == (renew(book="Emma"),)
+
+
 @pytest.mark.parametrize("label", ["", "resolve"])
 def test_notebook_13_holds_with_an_export_and_no_server(tmp_path, home, label):
     rows = f"1,zoe,Help,I cannot log in,{label}\n2,zoe,Laptop,It is slow,"

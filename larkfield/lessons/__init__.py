@@ -19,8 +19,8 @@ from larkfield.lessons import (  # each registers its questions and exercises
     nb13_own_case,
 )
 from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, lesson_bench, practice, right
-from larkfield.measure.text import fields
-from larkfield.workbook.exercises import safely
+from larkfield.lessons.exercises import safely
+from larkfield.lessons.nb00_setup import check_setup
 from larkfield.workbook.predictions import Prediction, Scorecard
 from larkfield.workbook.widgets import View
 lazy from larkfield.designs.guarded import confirmed, read, settle
@@ -32,6 +32,7 @@ lazy from larkfield.lessons import reliability
 lazy from larkfield.lessons.diagrams import five_decisions, flow, line
 lazy from larkfield.lessons.nb05_guided_practice import case
 lazy from larkfield.lessons.nb07_cost import cached_cost
+lazy from larkfield.lessons.nb10_approval import new_desk
 lazy from larkfield.measure.text import table
 lazy from larkfield.models.chat import as_text
 lazy from larkfield.shop import rules
@@ -45,8 +46,7 @@ lazy from larkfield.shop.tools import get_payments
 lazy from larkfield.shop.verdicts import reply, resolve
 lazy from larkfield.shop.wary import read_warily, restate, wary
 lazy from larkfield.workbook.be_the_model import BeTheModel
-lazy from larkfield.workbook.launcher import check_setup
-lazy from larkfield.workbook.sliders import Sliders
+lazy from larkfield.workbook.calculator import Calculator
 
 
 def predict(name: str, *given: Any) -> View:
@@ -58,7 +58,7 @@ def scorecard() -> View:
 
 
 def check(name: str, attempt: Any) -> None:
-    print(fields([("", EXERCISES[name].check(attempt))], indent=0))
+    EXERCISES[name].check(attempt)
 
 
 def hint(name: str) -> View:

@@ -8,9 +8,9 @@ from typing import Any
 
 from larkfield.defaults import Bench
 from larkfield.files import RECORDINGS
+from larkfield.lessons.exercises import Exercise
 from larkfield.measure.scoring import Score
-from larkfield.workbook.exercises import Exercise
-from larkfield.workbook.predictions import Question
+from larkfield.workbook.predictions import Question, Settled
 
 # Only the shipped recordings and profiles, so that a learner's own never change a lesson.
 lesson_bench = partial(Bench, recordings=RECORDINGS, profiles=())
@@ -18,7 +18,6 @@ bench = lesson_bench()
 practice = lesson_bench("practice", desk=bench.desk)
 
 THREE = "fixed", "router", "agent"
-Settled = tuple[str, str]  # the right option, and the evidence for it
 Measured = Mapping[str, Sequence[Score]]  # several ways to do the same tickets
 
 QUESTIONS: dict[str, Question] = {}
@@ -42,6 +41,10 @@ def exercise(name: str, hint: str, solution: str) -> Callable[[Any], None]:
         EXERCISES[name] = Exercise(name, hint, solution, test)
 
     return register
+
+
+def solved(name: str, **names: object) -> Any:
+    return EXERCISES[name].solved(**names)
 
 
 def scored(task_id: str, design: str, model: str = "chat-strong") -> Score:

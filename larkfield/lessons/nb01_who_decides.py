@@ -8,12 +8,14 @@ from larkfield.lessons.course import (
     nearest,
     question,
     scored,
+    solved,
     the_one,
 )
-from larkfield.measure.text import DECISIONS, table, trace_text
+from larkfield.lessons.exercises import compare
+from larkfield.measure.text import DECISIONS, table
 from larkfield.runtime.tool import Failure, result_text
 from larkfield.runtime.trace import Run
-from larkfield.workbook.exercises import expect
+from larkfield.workbook.views import views
 
 
 @question(
@@ -80,7 +82,7 @@ def _(error: str, order: str, ended: str) -> Settled:
     result = run.reads[0].result
     refused = isinstance(result, Failure)
     fits = {error: refused and run.proposal, order: not refused, ended: not run.proposal}
-    return the_one(fits), f"{trace_text(run)}\n\nThe model was told: {result_text(result)}"
+    return the_one(fits), views.steps(run), f"The model was told: {result_text(result)}"
 
 
 @exercise(
@@ -97,9 +99,8 @@ def _(error: str, order: str, ended: str) -> Settled:
     """,
 )
 def _(count: Callable[[Run], int]) -> str:
-    for task_id in "T-90103", "T-82253", "T-93608":
+    solution = solved("01-count")
+    for task in bench.task("T-90103"), *bench.tasks[::3]:
         for design in THREE:
-            run = bench.run(task_id, design)
-            made = {name for event in run.events if event.by == "model" for name in event.decides}
-            expect(f"{task_id}, {design}", count(run), len(made))
+            compare(f"{task.task_id}, {design}", count, solution, bench.run(task, design))
     return "You can now read from any trace how much a model decided."

@@ -1,6 +1,8 @@
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from larkfield.lessons.course import (
     Settled,
@@ -12,16 +14,20 @@ from larkfield.lessons.course import (
     question,
     right,
     scored,
+    solved,
     the_one,
 )
-from larkfield.measure.tables import brief
-from larkfield.measure.text import table, trace_text
+from larkfield.lessons.exercises import NotYet, compare, require
+from larkfield.measure.text import table
+from larkfield.runtime.proposal import Action, Proposal
+from larkfield.shop.actions import Label
 from larkfield.shop.fixed import KEYWORDS, Keywords, fixed
 from larkfield.shop.reading import Request
 from larkfield.shop.records import ReturnLabel, order_ids
-from larkfield.shop.rules import Facts, Rule, w6_change_of_mind
-from larkfield.workbook.exercises import NotYet, expect
+from larkfield.shop.rules import Facts, Rule
+from larkfield.shop.verdicts import reply, resolve
 from larkfield.workbook.show import changes_text
+from larkfield.workbook.views import views, what_is_wrong
 
 MENDS = {"danger": ["nick"], "wrong_item": ["shorter"], "damaged": ["craked", "gash"]}
 
@@ -46,7 +52,7 @@ def _(cushion: str, asks: str, person: str, the_bench: str) -> Settled:
     skus, ended = [dict(action)["sku"] for action in score.actions], outcome(score)
     fits = {cushion: skus == ["CUSHION"], the_bench: skus == ["BENCH"]}
     fits |= {asks: ended == "ask_customer", person: ended == "hand_to_person"}
-    return the_one(fits), trace_text(score.run)
+    return the_one(fits), views.steps(score.run)
 
 
 @question(
@@ -87,22 +93,34 @@ def _(eight: str, four: str, none: str) -> Settled:
     words = {kind: phrases + MENDS.get(kind, []) for kind, phrases in KEYWORDS.items()}
     mended = partial(fixed, keywords=words)
     home, away = ((b.evaluate("fixed"), b.evaluate(mended)) for b in (practice, bench))
-    evidence = f"The practice tasks\n{changes_text(*home)}\n\nThe 70\n{changes_text(*away)}"
+    evidence = changes_text(*home, "The practice tasks"), changes_text(*away, "The 70")
     gain = max(right(away[1]) - right(away[0]), 0)
-    return nearest(gain, {eight: 8, four: 4, none: 0.5}), evidence
+    return nearest(gain, {eight: 8, four: 4, none: 0.5}), *evidence
 
 
-def a_return(
-    days: int, used: bool = False, returnable: bool = True, labelled: bool = False
-) -> Facts:
-    order = bench.run("T-90103", "fixed").reads[0].result
-    order = replace(
-        order,
-        boxes=(replace(order.boxes[0], days_since_delivery=days),),
-        items=(replace(order.items[0], returnable=returnable),),
-        return_labels=(ReturnLabel("PLANTER", "change_of_mind", None),) * labelled,
-    )
-    return Facts(Request(kind="change_of_mind", used=used), order, "PLANTER")
+def returns() -> Iterator[tuple[str, Facts]]:
+    """Every kind of return, of two real items, on each day up to 50."""
+    orders = [bench.run(task_id, "fixed").reads[0].result for task_id in ("T-90103", "T-91932")]
+    no, days = (False, True), [3, 31, 30, *range(51)]
+    for real, day, labelled, final, used in product(orders, days, no, no, no):
+        item = replace(real.items[0], returnable=not final)
+        order = replace(
+            real,
+            boxes=(replace(real.boxes[0], days_since_delivery=day),),
+            items=(item,),
+            return_labels=(ReturnLabel(item.sku, "change_of_mind", None),) * labelled,
+        )
+        case = f"{'A used' if used else 'An unused'} {item.sku} on day {day}"
+        case += ", not returnable" * final + ", with a return label already" * labelled
+        yield case, Facts(Request(kind="change_of_mind", used=used), order, item.sku)
+
+
+def decision(rule: Rule, facts: Facts) -> str:
+    """All of a proposal but the words of its reason."""
+    proposal = require(rule(facts), Proposal, "a proposal from `reply` or `resolve`")
+    if not all(isinstance(action, Action) for action in proposal.actions):
+        raise NotYet("the last argument of `resolve` is a list. Write `[label]`, with brackets.")
+    return str(proposal)
 
 
 @exercise(
@@ -122,19 +140,26 @@ def a_return(
     """,
 )
 def _(rule: Rule) -> str:
-    cases = {
-        "An unused item on day 3": a_return(3),
-        "An unused item on day 31": a_return(31),
-        "An unused item on day 30": a_return(30),
-        "A used item on day 3": a_return(3, used=True),
-        "An item that is not returnable": a_return(3, returnable=False),
-        "An item that has a label already": a_return(3, labelled=True),
-    }
-    for case, facts in cases.items():
-        got, wanted = rule(facts), w6_change_of_mind(facts)
-        expect(case, getattr(got, "outcome", got), wanted.outcome)
-        expect(case, [*map(brief, got.actions)], [*map(brief, wanted.actions)])
-    return f"Your rule is right on all {len(cases)} cases, on both sides of day 30."
+    solution = solved("02-rule", Label=Label, reply=reply, resolve=resolve)
+    for case, facts in returns():
+        compare(case, partial(decision, rule), partial(decision, solution), facts)
+    return "Your rule is right for every kind of item, on both sides of day 30."
+
+
+def require_keywords(keywords: Keywords) -> None:
+    for kind, phrases in keywords.items():
+        if kind not in KEYWORDS:
+            raise NotYet(f"There is no kind {kind!r}. Choose from {', '.join(KEYWORDS)}.")
+        example = f'Write `my_keywords["{kind}"] += ["one", "another"]`, and run the cell again.'
+        if isinstance(phrases, str) or not all(isinstance(phrase, str) for phrase in phrases):
+            raise NotYet(f"The keywords for {kind} must be one list of strings. {example}")
+        if letters := [phrase for phrase in phrases if len(phrase) == 1]:
+            raise NotYet(
+                f"The keywords for {kind} hold single letters: {', '.join(letters)}. "
+                f"Without square brackets, `+=` adds a word letter by letter. {example}"
+            )
+        if any(map(order_ids, phrases)):
+            raise NotYet("An order id is no keyword: no other customer will ever write it.")
 
 
 @exercise(
@@ -145,12 +170,12 @@ def _(rule: Rule) -> str:
     + "\n".join(f"my_keywords[{kind!r}] += {words!r}" for kind, words in MENDS.items()),
 )
 def _(keywords: Keywords) -> str:
-    if any(order_ids(phrase) for phrases in keywords.values() for phrase in phrases):
-        raise NotYet("An order id is no keyword: no other customer will ever write it.")
+    require_keywords(keywords)
     before, after = practice.evaluate("fixed"), practice.evaluate(partial(fixed, keywords=keywords))
     for old, new in zip(before, after, strict=True):
         if old.success and not new.success:
-            raise NotYet(f"{new.task.task_id} was right before, and now {new.why_failed}.")
+            fault = next(what_is_wrong(new))
+            raise NotYet(f"{new.task.task_id} was right before, and now it is not. {fault}")
     if (gain := right(after) - right(before)) < 3:
         failing = next(score.task.task_id for score in after if not score.success)
         raise NotYet(f"You have gained {gain} of the 3 tasks needed. {failing} still fails.")

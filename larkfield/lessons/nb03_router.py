@@ -1,5 +1,7 @@
 from collections import Counter
 from collections.abc import Callable
+from itertools import permutations, product
+from typing import Any
 
 from larkfield.lessons.course import (
     Settled,
@@ -10,12 +12,14 @@ from larkfield.lessons.course import (
     question,
     right,
     scored,
+    solved,
     the_one,
 )
-from larkfield.measure.text import table, trace_text
+from larkfield.lessons.exercises import compare
+from larkfield.measure.text import table
 from larkfield.runtime.trace import Decided
 from larkfield.shop.reading import Kind, Reading, Request
-from larkfield.workbook.exercises import expect
+from larkfield.workbook.views import views
 
 
 @question(
@@ -35,7 +39,7 @@ from larkfield.workbook.exercises import expect
 def _(again: str, asks: str, changes: str) -> Settled:
     score = scored("T-94524", "router", "chat-small")
     fits = {again: len(score.run.asks) > 2, asks: outcome(score) == "ask_customer"}
-    return the_one(fits | {changes: score.actions}), trace_text(score.run)
+    return the_one(fits | {changes: score.actions}), views.steps(score.run)
 
 
 @question(
@@ -90,8 +94,8 @@ def _(wording: str, command: str, failure: str, records: str) -> Settled:
     return slices[most], table(["ticket", "slice", "it ended with"], rows, left=3)
 
 
-def reading(*kinds: Kind) -> Reading:
-    return Reading(requests=[Request(kind=kind) for kind in kinds])
+def reading(*kinds: Kind, **details: Any) -> Reading:
+    return Reading(requests=[Request(kind=kind, **details) for kind in kinds])
 
 
 @exercise(
@@ -108,14 +112,12 @@ def reading(*kinds: Kind) -> Reading:
     """,
 )
 def _(choose: Callable[[Reading, Reading], Reading]) -> str:
-    cases = [
-        (reading("damaged"), reading("damaged"), True),
-        (reading("damaged"), reading("danger"), False),
-        (reading("charged_twice"), reading("unsure"), True),
-        (reading("where_is_order", "damaged"), reading("damaged"), True),
-        (reading("where_is_order"), reading("damaged", "where_is_order"), True),
-    ]
-    for by_model, by_keywords, keep in cases:
+    solution = solved("03-second-opinion", UNSURE=reading("unsure"))
+    kinds: list[Kind] = ["damaged", "danger", "where_is_order"]
+    found: list[tuple[Kind, ...]] = [*permutations(kinds, 1), ("unsure",), *permutations(kinds, 2)]
+    # A model fills in details that keywords cannot, so equal kinds are seldom equal requests.
+    for details, ours, theirs in product([{}, {"item": "planter"}], found, found):
+        by_model, by_keywords = reading(*ours, **details), reading(*theirs)
         case = f"The model reads {by_model} and the keywords read {by_keywords}"
-        expect(case, choose(by_model, by_keywords), by_model if keep else reading("unsure"))
+        compare(case, choose, solution, by_model, by_keywords)
     return "Your router now has a way out that does not depend on the model's modesty."

@@ -11,14 +11,15 @@ from larkfield.lessons.course import (
     nearest,
     question,
     right,
+    solved,
     the_one,
     tokens,
 )
+from larkfield.lessons.exercises import NotYet, compare, expect, require, trying
 from larkfield.measure.text import table
 from larkfield.models.chat import Call
 from larkfield.runtime.episode import Limits
 from larkfield.runtime.tool import Failure, tool
-from larkfield.workbook.exercises import NotYet, expect
 
 
 @question(
@@ -39,7 +40,7 @@ def _(*options: str) -> Settled:
     calls = Counter(len(score.run.asks) for score in bench.evaluate("agent"))
     evidence = table(["model calls needed", "tickets"], sorted(calls.items()))
     answer = nearest(stopped, dict(zip(options, [3, 15, 45], strict=True)))
-    return answer, f"{evidence}\n\nStopped by a limit of two calls: {stopped}"
+    return answer, evidence, f"Stopped by a limit of two calls: {stopped}"
 
 
 @question(
@@ -129,13 +130,13 @@ def play(loop: Callable[..., Any], names: list[str]) -> tuple[Any, list[list[obj
     def ask(history: list[object]) -> Call:
         seen.append(list(history))
         if len(seen) > 5:
-            raise NotYet("A model that never proposes was asked a sixth time. Stop after five.")
+            raise NotYet("it was asked a sixth time. Stop after five.")
         return Call(names[min(len(seen), len(names)) - 1], "{}")
 
     def run_tool(call: Call) -> str:
         ran.append(call.name)
         if len(ran) > 5:
-            raise NotYet("Your loop keeps running tools without asking the model again.")
+            raise NotYet("your loop keeps running tools without asking the model again.")
         return f"the result of {call.name}"
 
     return loop("the ticket", ask, run_tool), seen, ran
@@ -157,15 +158,18 @@ def play(loop: Callable[..., Any], names: list[str]) -> tuple[Any, list[list[obj
     """,
 )
 def _(loop: Callable[..., Any]) -> str:
-    for reads in [], ["get_customer_orders", "get_order"]:
-        case = f"A model that reads {len(reads)} times, then proposes"
-        result, seen, ran = play(loop, [*reads, "propose"])
-        expect(f"{case}. The call returned", getattr(result, "name", result), "propose")
-        expect(f"{case}. The tools run", ran, reads)
-        history = [part for name in reads for part in (Call(name, "{}"), f"the result of {name}")]
-        expect(f"{case}. The last history", seen[-1], ["the ticket", *history])
-    result, seen, _ = play(loop, ["get_order"])
-    expect("A model that never proposes. The result and the calls", (result, len(seen)), (None, 5))
+    for reads in range(8):
+        names = [*(f"read_{n + 1}" for n in range(reads)), "propose"]
+        case = f"A model that reads {reads} times, then proposes"
+        wanted, told, run = play(solved("04-loop"), names)
+        with trying(case):
+            got, seen, ran = play(loop, names)
+        expect(f"{case}. The result", got, wanted)
+        expect(f"{case}. The times that it was asked", len(seen), len(told))
+        # After the fifth ask, nobody would see a tool's result. It may run or not.
+        expect(f"{case}. The tools run", ran if reads < 5 else ran[:4], run[:4])
+        for number, (history, right_one) in enumerate(zip(seen, told, strict=True), 1):
+            expect(f"{case}. The history at ask {number}", history, right_one)
     return "That is a whole agent: it loops, it remembers, and it always stops."
 
 
@@ -186,12 +190,16 @@ def _(function: Callable[..., Any]) -> str:
         raise NotYet("`sku` needs the type `str`, or the model will not know what to send.")
     if not tool(function).description:
         raise NotYet("It has no docstring, so the model would get no description.")
-    expect("The stock of PLANTER", function("PLANTER"), 14)
-    expect("The stock of PARASOL", function("PARASOL"), 0)
-    try:
-        unknown = function("UNICORN")
-    except KeyError:
-        unknown = "a KeyError, which would crash the run"
-    if not isinstance(unknown, Failure):
-        raise NotYet(f"The unknown SKU UNICORN: expected a Failure, and got {unknown}.")
+    stock = {"PLANTER": 14, "PARASOL": 0}
+    for sku in stock:
+        compare(f"The stock of {sku}", function, solved("04-tool", STOCK=stock), sku)
+    for sku in "UNICORN", "PLANT", "":
+        with trying(case := f"The unknown SKU {sku!r}"):
+            try:
+                failure = require(function(sku), Failure, "a Failure")
+            except KeyError:
+                raise NotYet("a KeyError would crash the run. Return a Failure.") from None
+        expect(f"{case}. The Failure's first argument", failure.error, "not_found")
+        if not failure.message.strip():
+            raise NotYet(f"{case}: the Failure's message is empty, so the model learns nothing.")
     return "A model can find your tool, call it, and recover when it asks for the wrong thing."

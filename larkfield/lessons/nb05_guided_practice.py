@@ -1,5 +1,6 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from larkfield.lessons.course import (
@@ -11,19 +12,20 @@ from larkfield.lessons.course import (
     outcome,
     question,
     scored,
+    solved,
     the_one,
 )
+from larkfield.lessons.exercises import compare
 from larkfield.measure.scoring import Score
 from larkfield.measure.tables import brief, proposals_text
-from larkfield.measure.text import event_text, table
-from larkfield.runtime.proposal import Action
+from larkfield.measure.text import table
+from larkfield.runtime.proposal import Action, Proposal
 from larkfield.runtime.tool import Failure
-from larkfield.runtime.trace import Decided
+from larkfield.runtime.trace import Decided, Read
 from larkfield.shop.actions import Label, Refund, Reship
+from larkfield.shop.reading import Reading
 from larkfield.shop.records import Order
-from larkfield.workbook.exercises import expect
-
-MISREADING, BAD_RESULT, BAD_DECISION = "A misreading", "A bad tool result", "A bad decision"
+from larkfield.workbook.views import what_is_wrong
 
 
 @question(
@@ -94,56 +96,69 @@ def case(number: int) -> Score:
     return staged.score(staged.run("T-90103", "router"))
 
 
-def diagnosis(score: Score) -> Settled:
+def first_wrong_step(score: Score) -> tuple[int, str]:
     """Compare the run, step by step, with the true reading and the true records."""
-    task, read = score.task, score.run.reads[0]
-    true_order = bench.desk.reads["get_order"].run(task.ticket, read.arguments)
-    readings = [e for e in score.run.events if isinstance(e, Decided) and "request" in e.decides]
+    task = score.task
     quantity = task.facts["requests"][0].get("quantity") or 1
-    wanted = ", ".join(map(brief, task.expected.actions or ())) if task.expected else ""
-    label = f"The label: {wanted or 'no action'}"
-    if readings and readings[0].what.requests[0].quantity != quantity:
-        return MISREADING, f"Read as: {event_text(readings[0])}\nTrue quantity: {quantity}\n{label}"
-    if read.result != true_order:
-        stocks = read.result.items[0].stock, true_order.items[0].stock
-        return BAD_RESULT, "Stock, as read: {}\nStock, in the shop: {}\n".format(*stocks) + label
-    return BAD_DECISION, f"It read the right order, and the result was true.\n{label}"
+    for number, event in enumerate(score.run.events, 1):
+        match event:
+            case Decided(what=Reading(requests=[request])) if request.quantity != quantity:
+                return number, f"Read as: {request.quantity}. True quantity: {quantity}."
+            case Read(result=Order() as order):
+                true = bench.desk.reads["get_order"].run(task.ticket, event.arguments)
+                if order != true:
+                    stocks = order.items[0].stock, true.items[0].stock
+                    return number, "Stock, as read: {}. Stock, in the shop: {}.".format(*stocks)
+            case Decided(what=Proposal()):
+                return number, "It read the right order, and the result was true."
+    raise LookupError(f"No step of {score.run} is wrong.")
 
 
-question(
-    "05-case-1",
-    "Case 1. What is the first thing that went wrong?",
+def diagnose(number: int, options: dict[str, str]) -> None:
+    def settle(*steps: str) -> Settled:
+        step, evidence = first_wrong_step(score := case(number))
+        answer = the_one({option: str(step) in option for option in steps})
+        return answer, evidence, " ".join(what_is_wrong(score))
+
+    question(f"05-case-{number}", f"Case {number}. Which is the first wrong step?", options)(settle)
+
+
+diagnose(
+    1,
     {
-        MISREADING: """The model fetched the right order, and dealt with it as a question about
-            delivery.""",
-        BAD_RESULT: "The tool said that the box is 0 days late, and that is true.",
-        BAD_DECISION: """It had the true facts, and applied the rule for late boxes to one that is
-            not late. The cure is a better model, or moving this decision into code.""",
+        "Step 1, the first call": """The model asked for the order that the ticket names. That is
+            just what it should do.""",
+        "Step 2, the tool's result": "The tool said that the box is 0 days late, and that is true.",
+        "Steps 3 and 4, the proposal": """A bad decision. It had the true facts, and applied the
+            rule for late boxes to one that is not late. The cure is a better model, or moving this
+            decision into code.""",
     },
-)(lambda *_: diagnosis(case(1)))
-question(
-    "05-case-2",
-    "Case 2. What is the first thing that went wrong?",
+)
+diagnose(
+    2,
     {
-        MISREADING: """Three lanterns broke, and the reading says one. Every later step is right
-            for that reading. (Stock covers only two, so the true remedy is a refund.) The cure is
-            in the prompt or the model that reads.""",
-        BAD_RESULT: "The order's record is true: four lanterns were bought, and two are in stock.",
-        BAD_DECISION: """The proposal is wrong, but for the reading that the rule was given, it is
-            correct. Look earlier.""",
+        "Steps 1 and 2, the reading": """A misreading. Three lanterns broke, and the reading says
+            one. Every later step is right for that reading. (Stock covers only two, so the true
+            remedy is a refund.) The cure is in the prompt or the model that reads.""",
+        "Step 3, the order's record": """The record is true: four lanterns were bought, and two are
+            in stock.""",
+        "Step 4, what the rule proposes": """The proposal is wrong, but for the reading that the
+            rule was given, it is correct. Look earlier.""",
+        "Step 5, the reply": "The reply only puts a decision into words. Look earlier.",
     },
-)(lambda *_: diagnosis(case(2)))
-question(
-    "05-case-3",
-    "Case 3. What is the first thing that went wrong?",
+)
+diagnose(
+    3,
     {
-        MISREADING: "One damaged planter, in the right order. The reading is true.",
-        BAD_RESULT: """The tool said that there is no stock, and there is. We staged this one, as a
-            stale cache would. No prompt and no model can mend it: the cure is in the tool.""",
-        BAD_DECISION: """With no stock, a refund is what rule W5 calls for. Was there really no
-            stock?""",
+        "Steps 1 and 2, the reading": "One damaged planter, in the right order. That is true.",
+        "Step 3, the order's record": """A bad tool result. The tool said that there is no stock,
+            and there is. We staged this one, as a stale cache would. No prompt and no model can
+            mend it: the cure is in the tool.""",
+        "Step 4, the payments": "She paid once, and the record says so.",
+        "Step 5, what the rule proposes": """With no stock, a refund is what rule W5 calls for. Was
+            there really no stock?""",
     },
-)(lambda *_: diagnosis(case(3)))
+)
 
 
 @question(
@@ -158,7 +173,7 @@ question(
     },
 )
 def _(agent: str, router: str, fixed: str) -> Settled:
-    return fixed, "Next step: code.   Stops: code.   Graph known beforehand: yes."
+    return fixed, "Next step: code. Stops: code. Graph known beforehand: yes."
 
 
 @question(
@@ -173,7 +188,17 @@ def _(agent: str, router: str, fixed: str) -> Settled:
     },
 )
 def _(router: str, agent: str, fixed: str) -> Settled:
-    return router, "Next step: the model, once.   Stops: code.   Graph known beforehand: yes."
+    return router, "Next step: the model, once. Stops: code. Graph known beforehand: yes."
+
+
+def actions_on(order: Order) -> Iterator[Action]:
+    """Actions just inside and just outside each of an order's limits."""
+    on: dict[str, Any] = {"order_id": order.order_id}
+    for item in *order.items, replace(order.items[0], sku="UNICORN"):
+        yield Label(**on, sku=item.sku, reason="damaged")
+        yield from (Reship(**on, sku=item.sku, quantity=n + 1) for n in range(item.quantity + 1))
+    for amount in order.total, order.total + Decimal("0.01"), Decimal(1):
+        yield Refund(**on, amount=amount, reason_code="RFD-LATE")
 
 
 @exercise(
@@ -193,19 +218,15 @@ def _(router: str, agent: str, fixed: str) -> Settled:
     """,
 )
 def _(fits: Callable[[Action, Order | Failure], bool]) -> str:
-    order = bench.run("T-90103", "fixed").reads[0].result  # one planter; the total is 95.95
-    on: dict[str, Any] = {"order_id": order.order_id}
-    cases = {
-        Reship(**on, sku="PLANTER", quantity=1): True,
-        Reship(**on, sku="PLANTER", quantity=2): False,
-        Reship(**on, sku="SIEVE", quantity=1): False,
-        Label(**on, sku="PLANTER", reason="damaged"): True,
-        Label(**on, sku="SIEVE", reason="damaged"): False,
-        Refund(**on, amount=order.total, reason_code="RFD-LATE"): True,
-        Refund(**on, amount=order.total + 1, reason_code="RFD-LATE"): False,
-    }
-    for action, wanted in cases.items():
-        expect(f"{brief(action)}, on an order of one planter", bool(fits(action, order)), wanted)
-    missing = Failure("not_found", "")
-    expect("An order that was not found", bool(fits(next(iter(cases)), missing)), False)
+    def attempt(action: Action, order: Order | Failure) -> bool:
+        return bool(fits(action, order))
+
+    solution = solved("05-fits", Failure=Failure)
+    results = [read.result for score in bench.evaluate("fixed") for read in score.run.reads]
+    for order in (result for result in results if isinstance(result, Order)):
+        holds = ", ".join(f"{item.quantity} {item.sku}" for item in order.items)
+        for action in actions_on(order):
+            case = f"{brief(action)}, on an order of {holds} with a total of {order.total}"
+            compare(case, attempt, solution, action, order)
+    compare("An order that was not found", attempt, solution, action, Failure("not_found", ""))
     return "Your check lets sound actions through, and stops impossible ones."

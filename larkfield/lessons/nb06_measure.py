@@ -4,10 +4,19 @@ from typing import Any
 
 import pandas as pd
 
-from larkfield.lessons.course import THREE, Settled, bench, exercise, nearest, question, the_one
+from larkfield.lessons.course import (
+    THREE,
+    Settled,
+    bench,
+    exercise,
+    nearest,
+    question,
+    solved,
+    the_one,
+)
+from larkfield.lessons.exercises import NotYet, expect, trying
 from larkfield.measure import frames
 from larkfield.measure.text import table
-from larkfield.workbook.exercises import expect
 
 
 @cache
@@ -15,7 +24,7 @@ def every_run() -> pd.DataFrame:
     return frames.results(bench, [*THREE, "agent_structured"])
 
 
-def solved(model: str) -> dict[str, int]:
+def successes(model: str) -> dict[str, int]:
     first = frames.first_repeat(every_run())
     sums = first[first["model"] == model].groupby("design", sort=False)["success"].sum()
     return {str(design): int(count) for design, count in sums.items()}
@@ -36,7 +45,7 @@ def solved(model: str) -> dict[str, int]:
     },
 )
 def _(*_options: str) -> Settled:
-    counts = solved("chat-strong")
+    counts = successes("chat-strong")
     ranked = sorted(["fixed", "router", "agent"], key=counts.__getitem__, reverse=True)
     return ", ".join(ranked).capitalize(), table(["design", "of 70"], counts.items())
 
@@ -55,7 +64,7 @@ def _(*_options: str) -> Settled:
     },
 )
 def _(same: str, fall: str, last: str) -> Settled:
-    counts = solved("chat-small")
+    counts = successes("chat-small")
     fixed, router, agent = counts["fixed"], counts["router"], counts["agent_structured"]
     fits = {same: agent > router > fixed, fall: max(counts.values()) < 22}
     return the_one(fits | {last: agent <= 16 < min(fixed, router)}), table(
@@ -65,7 +74,8 @@ def _(same: str, fall: str, last: str) -> Settled:
 
 def paired_test(runs: pd.DataFrame, one: str, other: str) -> tuple[int, int, float, str]:
     only_one, only_other, p = frames.head_to_head(runs, one, other)
-    evidence = f"only {one}: {only_one}\nonly {other}: {only_other}\np = {p:.2g}"
+    header = f"only {one} is right", f"only {other} is right", "p"
+    evidence = table(header, [[only_one, only_other, f"{p:.2g}"]], left=0)
     return only_one, only_other, p, evidence
 
 
@@ -120,8 +130,15 @@ def _(agent: str, unknown: str, router: str) -> Settled:
 )
 def _(measure: Callable[[pd.DataFrame], Any]) -> str:
     first = frames.first_repeat(every_run())
-    got = dict(measure(first.copy()))
-    for pair, part in first.groupby("pair"):
-        wanted = round(part["tokens"].sum() / part["success"].sum())
-        expect(str(pair), round(got[pair]) if pair in got else "nothing", wanted)
+    samples = {f"the {name} tasks": part for name, part in first.groupby("slice")}
+    for name, sample in ({"all tasks": first} | samples).items():
+        runs = sample[sample.groupby("pair")["success"].transform("any")]  # nobody divides by 0
+        with trying(f"On {name}"):
+            got = measure(runs.copy())
+            if not isinstance(got, dict | pd.Series):
+                raise NotYet(f"return a Series or a dict, and not a {type(got).__name__}.")
+        for pair, wanted in solved("06-per-success")(runs).items():
+            expect(
+                f"On {name}, {pair}", round(got[pair]) if pair in got else "nothing", round(wanted)
+            )
     return "A design that fails often costs more than it seems to."

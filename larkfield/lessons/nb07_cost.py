@@ -1,15 +1,17 @@
 from collections.abc import Callable, Sequence
-from math import nan
+from functools import partial
+from itertools import product
+from math import comb, nan
+from random import Random
 
 import pandas as pd
 
-from larkfield.lessons.course import Settled, bench, exercise, question, the_one
+from larkfield.lessons.course import Settled, bench, exercise, question, solved, the_one
+from larkfield.lessons.exercises import compare
 from larkfield.lessons.nb06_measure import every_run
 from larkfield.measure.economics import Assumptions, monthly_cost
-from larkfield.measure.statistics import pass_k
 from larkfield.measure.text import table
 from larkfield.runtime.trace import Run
-from larkfield.workbook.exercises import expect
 
 
 @question(
@@ -95,8 +97,8 @@ def dollars(costs: pd.DataFrame) -> str:
 
 @question(
     "07-price",
-    """Suppose that the large model cost ten times as much, and all else stayed as the sliders
-    start. Which design would be cheapest in all?""",
+    """Suppose that the large model cost ten times as much, and our other figures stayed as they
+    are. Which design would be cheapest in all?""",
     {
         "An agent on the large model": """Even then, its calls cost cents and a mistake costs
             dollars. Tokens are the cost that is easiest to see, and here they are the smallest.""",
@@ -127,8 +129,14 @@ def _(agent: str, router: str, small: str, fixed: str) -> Settled:
     """,
 )
 def _(attempt: Callable[[list[list[bool]], int], float]) -> str:
-    steady, flaky = [[True] * 3, [False] * 3], [[True, True, False], [False, True, True]]
-    for tries in steady, flaky, steady + flaky:
-        for k in 1, 2, 3:
-            expect(f"k={k} on {tries}", round(attempt(tries, k), 6), round(pass_k(tries, k), 6))
+    def rounded(pass_k: Callable[..., float], tries: list[list[bool]], k: int) -> float:
+        chance = pass_k(tries, k)
+        return round(chance, 6) if isinstance(chance, float) else chance
+
+    solution, dice = solved("07-pass-k", comb=comb), Random(7)
+    for repeats, tasks in product([3, 2, 5], [2, 1, 3, 4, 6]):
+        tries = [[dice.random() < 0.7 for _ in range(repeats)] for _ in range(tasks)]
+        for k in range(1, repeats + 1):
+            case = f"k={k} on {tries}"
+            compare(case, partial(rounded, attempt), partial(rounded, solution), tries, k)
     return "You can now tell a steady design from a lucky one."

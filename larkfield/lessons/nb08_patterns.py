@@ -1,12 +1,23 @@
+from collections import Counter
 from collections.abc import Callable
+from itertools import product
 
-from larkfield.lessons.course import Measured, Settled, exercise, question, right, the_one, tokens
+from larkfield.lessons.course import (
+    Measured,
+    Settled,
+    exercise,
+    question,
+    right,
+    solved,
+    the_one,
+    tokens,
+)
+from larkfield.lessons.exercises import compare
 from larkfield.measure.tables import totals_text
 from larkfield.measure.text import table
 from larkfield.runtime.proposal import Proposal, person
 from larkfield.runtime.trace import Decided
-from larkfield.shop.verdicts import ask, reply
-from larkfield.workbook.exercises import expect
+from larkfield.shop.verdicts import reply
 
 
 @question(
@@ -50,8 +61,8 @@ def _(better: str, cheaper: str, dearer: str, measured: Measured) -> Settled:
 
 @question(
     "08-judge",
-    """The large model's output costs ten times as much as the small one's, and here it only judges.
-    Is that cheaper than letting it write the reply?""",
+    """The large model reads the ticket either way, and its tokens cost ten times the small one's.
+    Is it cheaper to have it judge the small model's reply than to let it write the reply?""",
     {
         "Yes, since a verdict is shorter than a reply": """One verdict is shorter. But the judge has
             to read the draft, and to read it again after each rewrite.""",
@@ -71,11 +82,13 @@ def _(cheaper: str, dearer: str, same: str, measured: Measured) -> Settled:
         s for s in judged if s.run.events[-1] == Decided("The judge accepts it.", by="code")
     ]
     at_once = sum(len(score.run.asks) == 3 for score in accepted)
-    evidence: str = table(["", "replies with a fault", "$/1000"], rows)
-    evidence += f"\n\nThe judge accepted {at_once} first drafts, and {len(accepted)} in the end."
-    evidence += "\nIt is stricter than our table, whose patterns miss many an untrue sentence."
+    evidence = (
+        table(["", "replies with a fault", "$/1000"], rows),
+        f"The judge accepted {at_once} first drafts, and {len(accepted)} in the end. "
+        "It is stricter than our table, whose patterns miss many an untrue sentence.",
+    )
     times = costs[1] / costs[2]
-    return cheaper if times < 0.9 else same if times < 1.1 else dearer, evidence
+    return cheaper if times < 0.9 else same if times < 1.1 else dearer, *evidence
 
 
 @exercise(
@@ -89,9 +102,9 @@ def _(cheaper: str, dearer: str, same: str, measured: Measured) -> Settled:
     """,
 )
 def _(majority: Callable[[list[Proposal]], Proposal]) -> str:
-    named = {"A": reply("A", ""), "B": ask("B", ""), "C": person("C", "")}
     nobody = person("votes", "The readings disagree.")
-    for votes, winner in ("AAA", "A"), ("ABB", "B"), ("ABC", ""), ("AABB", ""), ("AABCC", ""):
-        got = majority([named[vote] for vote in votes])
-        expect(f"The votes {', '.join(votes)}", got, named.get(winner, nobody))
+    solution = solved("08-majority", Counter=Counter, NO_MAJORITY=nobody)
+    for votes in (*product("ABC", repeat=voters) for voters in (3, 4, 5, 1, 2)):
+        proposals = [reply(rule, "") for rule in votes]
+        compare(f"The votes {', '.join(votes)}", majority, solution, proposals)
     return "A split vote now goes to a person."

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 
 from larkfield.lessons.course import (
     Measured,
@@ -10,12 +11,12 @@ from larkfield.lessons.course import (
     right,
     tokens,
 )
+from larkfield.lessons.exercises import NotYet
 from larkfield.measure.scoring import Score
 from larkfield.measure.tables import brief, totals_text
 from larkfield.measure.text import table
 from larkfield.shop.actions import Change
 from larkfield.shop.check import ruled_out
-from larkfield.workbook.exercises import NotYet
 
 
 @question(
@@ -83,11 +84,23 @@ def _(good: str, safer: str, little: str, checked: Sequence[Score]) -> Settled:
     solution='my_actions = [Label(order_id="LK-640436", sku="PLANTER", reason="change_of_mind")]',
 )
 def _(actions: list[Change]) -> str:
-    score = bench.score(bench.run("T-90103", "fixed"))
-    if refused := ruled_out(actions, score.run.reads[0].result, [], has_photo=True):
-        raise NotYet(f"The check stops {brief(refused[0])}.")
-    if not set(actions) - set(score.actions):
+    if not isinstance(actions, list | tuple) or not all(isinstance(a, Change) for a in actions):
+        raise NotYet("Give one list of actions, in square brackets: `[Label(...), Reship(...)]`.")
+    run = bench.run("T-90103", "fixed")
+    refused_of = partial(ruled_out, order=run.reads[0].result, payments=[], has_photo=True)
+    undue = [action for action in actions if action not in bench.score(run).actions]
+    if not undue:
         raise NotYet("Helen is due all of that. Find something allowed that she did not ask for.")
-    return (
+    if refused := refused_of(undue):
+        alone = "No request about her order would earn that."
+        why = alone if refused_of(refused[:1]) else "It allows only one remedy for each item."
+        raise NotYet(f"The check stops {brief(refused[0])}. {why}")
+    said = (
         "The check shows that an action is possible. Only a good reading shows that it is wanted."
     )
+    if refused_of(actions):
+        said += (
+            f" Note that {brief(undue[0])} gets past it only without the rest of your list: "
+            "the check allows one remedy for each item."
+        )
+    return said

@@ -1,11 +1,22 @@
 from collections.abc import Callable
+from itertools import product
 from tempfile import TemporaryDirectory
 
 from larkfield.defaults import Desk
 from larkfield.desk.case import NotAllowed
-from larkfield.lessons.course import Settled, bench, exercise, question, the_one
+from larkfield.lessons.course import Settled, bench, exercise, question, solved, the_one
+from larkfield.lessons.exercises import expect, trying
 from larkfield.runtime.tool import Fault
-from larkfield.workbook.exercises import expect
+from larkfield.workbook.approver import CLOSED
+from larkfield.workbook.views import views
+
+FOLDERS: list[TemporaryDirectory[str]] = []  # each is removed when the kernel ends
+
+
+def new_desk(clock: Callable[[], float] = lambda: 0) -> Desk:
+    """A desk with a practice shop of its own. Its clock stands still, unless you give one."""
+    FOLDERS.append(folder := TemporaryDirectory())
+    return Desk(folder.name, clock=clock)
 
 
 @question(
@@ -64,13 +75,12 @@ def _(once: str, thrice: str, twice: str, paid: list[float]) -> Settled:
 )
 def _(person: str, undoes: str, tries: str) -> Settled:
     faults = (Fault(tool="create_return_label", mode="denied"),)
-    with TemporaryDirectory() as folder:
-        desk = Desk(folder)
-        case_id = desk.submit(bench.run(bench.task("T-90103").edited(faults=faults), "router"))
-        desk.approve(case_id, "agent")
-        case, made = desk.execute(case_id), desk.changes()
+    desk = new_desk()
+    case_id = desk.submit(bench.run(bench.task("T-90103").edited(faults=faults), "router"))
+    desk.approve(case_id, "agent")
+    case, made = desk.execute(case_id), desk.changes()
     fits = {person: made and case.state == "with_a_person", undoes: not made}
-    return the_one(fits | {tries: case.state == "approved"}), str(case)
+    return the_one(fits | {tries: case.state == "approved"}), views.closed(case, CLOSED[case.state])
 
 
 @exercise(
@@ -85,14 +95,12 @@ def _(person: str, undoes: str, tries: str) -> Settled:
     """,
 )
 def _(pay: Callable[[dict[str, int], str, int], str]) -> str:
-    payments: dict[str, int] = {}
-    steps = [
-        ("A first try", "OP-1", 50, "paid", {"OP-1": 50}),
-        ("The same try again", "OP-1", 50, "paid", {"OP-1": 50}),
-        ("The same id with another amount", "OP-1", 60, "refused", {"OP-1": 50}),
-        ("A new id with the same amount", "OP-2", 50, "paid", {"OP-1": 50, "OP-2": 50}),
-    ]
-    for case, operation, amount, answer, after in steps:
-        expect(f"{case}. The answer", pay(payments, operation, amount), answer)
-        expect(f"{case}. The payments", payments, after)
+    solution = solved("10-once")
+    for tries in product(product(["OP-1", "OP-2"], [50, 60, 0]), repeat=3):
+        payments, wanted = dict[str, int](), dict[str, int]()
+        for operation, amount in tries:
+            with trying(case := f"With payments = {wanted}, a try of {operation} for {amount}"):
+                answer = pay(payments, operation, amount)
+            expect(f"{case}. The answer", answer, solution(wanted, operation, amount))
+            expect(f"{case}. The payments afterwards", payments, wanted)
     return "Your shop can be asked any number of times, and pays once."

@@ -1,11 +1,22 @@
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import combinations, product
 from statistics import mean
 
-from larkfield.lessons.course import Measured, Settled, exercise, question, right, the_one, tokens
+from larkfield.lessons.course import (
+    Measured,
+    Settled,
+    exercise,
+    question,
+    right,
+    solved,
+    the_one,
+    tokens,
+)
+from larkfield.lessons.exercises import compare
 from larkfield.measure.scoring import Score
 from larkfield.measure.tables import proposals_text, totals_text
 from larkfield.measure.text import table
-from larkfield.workbook.exercises import expect
 
 
 @question(
@@ -21,8 +32,8 @@ from larkfield.workbook.exercises import expect
     },
 )
 def _(tools: str, neither: str, both: str, scores: Sequence[Score]) -> Settled:
-    solved = [score.success for score in scores]
-    fits = {tools: solved == [True, False], neither: not any(solved), both: all(solved)}
+    success = [score.success for score in scores]
+    fits = {tools: success == [True, False], neither: not any(success), both: all(success)}
     return the_one(fits), proposals_text(scores)
 
 
@@ -50,8 +61,8 @@ def _(worse: str, half: str, same: str, measured: Measured) -> Settled:
     "12-tokens",
     "And what does the team cost, beside one agent?",
     {
-        "More calls, and about twice the tokens": """It would, if both carried the policy. Look at
-            who gets what in the code.""",
+        "More calls, and more tokens too": """It would, if both carried the policy. Look at who gets
+            what in the code.""",
         "More calls, and fewer tokens": """The single agent sends the policy with every call. The
             team sends it once. In dollars half of that saving is gone, since the hand-off is
             output, which costs more. And the extra call is extra waiting.""",
@@ -59,14 +70,11 @@ def _(worse: str, half: str, same: str, measured: Measured) -> Settled:
             the note, and one more to decide from it.""",
     },
 )
-def _(twice: str, fewer: str, same: str, measured: Measured) -> Settled:
+def _(more: str, fewer: str, same: str, measured: Measured) -> Settled:
     calls = [mean(len(score.run.asks) for score in scores) for scores in measured.values()]
     one, team = map(tokens, measured.values())
-    fits = {
-        twice: team > 1.5 * one,
-        fewer: calls[1] > calls[0] and team < one,
-    }
-    return the_one(fits | {same: calls[1] == calls[0]}), totals_text(measured)
+    answer = same if calls[1] == calls[0] else more if team > one else fewer
+    return answer, totals_text(measured)
 
 
 @exercise(
@@ -81,9 +89,15 @@ def _(twice: str, fewer: str, same: str, measured: Measured) -> Settled:
     """,
 )
 def _(forget: Callable[[dict[tuple[str, str], str], str], None]) -> str:
-    others = {("C-12", "lost box"): "refund", ("C-2", "C-1"): "a neighbour"}
-    notes = {("C-1", "lost box"): "reship", ("C-1", "summary"): "late"} | others
-    for case in "After forgetting C-1", "After forgetting C-1 a second time":
-        forget(notes, "C-1")
-        expect(f"{case}, the keys left", sorted(notes), sorted(others))
+    def keys_left(erase: Callable[..., None], keys: list[tuple[str, str]], whose: str) -> object:
+        erase(notes := dict.fromkeys(keys, "a note"), whose)
+        return sorted(notes)
+
+    # One id begins with another, and one topic looks like an id.
+    keys = [*product(["C-1", "C-12"], ["lost box", "summary"]), ("C-2", "C-1")]
+    for size, whose in product(range(1, 6), ["C-1", "C-12", "C-3"]):
+        for some in combinations(keys, size):
+            case = f"Forgetting {whose} in notes with the keys {[*some]}. The keys left in `notes`"
+            ways = partial(keys_left, forget), partial(keys_left, solved("12-forget"))
+            compare(case, *ways, some, whose)
     return "One customer is gone, and nobody else has lost a note."

@@ -4,13 +4,13 @@ from itertools import count
 from random import Random
 
 from larkfield.lessons.course import Settled, bench, exercise, nearest, question, the_one
+from larkfield.lessons.exercises import expect
 from larkfield.measure.comparison import Comparison, compare
 from larkfield.measure.masking import masker
 from larkfield.measure.scoring import Score
 from larkfield.measure.statistics import paired_p
 from larkfield.measure.tables import range_text, success_text
 from larkfield.measure.text import table
-from larkfield.workbook.exercises import expect
 
 
 @question(

@@ -94,8 +94,13 @@ def chip(by: Decider | None, label: str = "") -> Html:
 
 def drawn(*parts: str) -> Html:
     """Each part as what it is: a table, markup or words."""
-    pages = (GRID.render(table=part) if isinstance(part, Table) else lines(part) for part in parts)
-    return Html("".join(pages))
+
+    def one(part: str) -> str:
+        if isinstance(part, Table):
+            return GRID.render(table=part)
+        return part if hasattr(part, "__html__") else lines(part)
+
+    return Html("".join(map(one, parts)))
 
 
 templates = Environment(

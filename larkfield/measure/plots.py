@@ -11,6 +11,7 @@ from matplotlib.transforms import Bbox
 
 from larkfield.measure.frames import first_repeat, rate_of
 from larkfield.measure.picture import GREY, ORANGE, Picture, as_plain_words, canvas, colour
+from larkfield.measure.text import figure as number
 from larkfield.measure.text import table
 
 MARKER = 9  # points across
@@ -38,10 +39,6 @@ def tall(runs: pd.DataFrame) -> float:
     return 1.1 + 0.3 * runs["pair"].nunique()
 
 
-def known(value: float, form: str = ",.0f") -> str:
-    return "unknown" if pd.isna(value) else format(value, form)
-
-
 def bars(
     panel: Axes,
     values: pd.Series[float],
@@ -51,7 +48,7 @@ def bars(
     pairs = list(values.index)
     widths = values.astype(float).fillna(0)  # no bar, and a label that says "unknown"
     drawn = panel.barh(pairs, widths, 0.65, color=[shades.get(pair, GREY) for pair in pairs])
-    panel.bar_label(drawn, labels or [*map(known, values)], padding=3, fontsize=9)
+    panel.bar_label(drawn, labels or [*map(number, values)], padding=3, fontsize=9)
     panel.set_ylim(len(pairs) - 0.5, -0.5)
     panel.margins(x=0.2)
 
@@ -125,7 +122,7 @@ def success_against_tokens(runs: pd.DataFrame) -> Picture:
     figure.draw_without_rendering()  # this settles the layout, so distances can be measured
     named_points(panel, places, colours(runs), markers(runs))
     rows = [
-        [pair, f"{rate:.0%}", known(tokens), known(1000 * cost, ".2f")]
+        [pair, f"{rate:.0%}", number(tokens), number(1000 * cost, ".2f")]
         for pair, rate, tokens, cost in means.itertuples()
     ]
     about = "Success against tokens, one point for each pair. Up and to the left is better."
@@ -182,7 +179,7 @@ def harm(runs: pd.DataFrame) -> Picture:
     figure, panels = canvas(*columns.values(), height=tall(runs))
     for panel, column in zip(panels, columns, strict=True):
         bars(panel, totals[column], shades=colours(runs))
-    rows = [[pair, *map(known, counts)] for pair, *counts in totals.itertuples()]
+    rows = [[pair, *map(number, counts)] for pair, *counts in totals.itertuples()]
     about = "Bar charts of what each pair got wrong. Shorter is better."
     return Picture(figure, about, table(["pair", *map(str.lower, columns.values())], rows))
 

@@ -1,7 +1,7 @@
 """Tasks and runs as plain text, for a terminal or a notebook's output."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import wrap
 from typing import Any
 
@@ -28,7 +28,7 @@ def printable(text: str) -> str:
 
 
 def figure(value: Any, form: str = ",.0f", unknown: str = "unknown") -> str:
-    return unknown if value is None else format(value, form)
+    return unknown if value is None or value != value else format(value, form)  # NaN is unknown too
 
 
 class Table(str):
@@ -64,19 +64,22 @@ def fields(pairs: Iterable[tuple[str, object]], indent: int = 10) -> str:
 
 
 def task_text(task: Task, expected: bool = False) -> str:
-    pairs: list[tuple[str, object]] = [
+    ticket = [
         ("ticket", f"{task.task_id}, from customer {task.customer_id}"),
         ("attached", ", ".join(task.attachments) or "nothing"),
         ("text", task.ticket.text or "(none)"),
     ]
-    if expected and (label := task.expected):
-        pairs += [("fault", f"{f.tool}: {f.mode}, {f.times or 'all'} time(s)") for f in task.faults]
-        pairs.append(("expected", label.outcome + (f" ({label.rule})" if label.rule else "")))
-        pairs += [("action", action) for action in label.actions or ()]
-        pairs.append(("why", label.why or "no reason given"))
-    elif expected:
-        pairs.append(("expected", "this task has no label"))
-    return fields(pairs)
+    return fields([*ticket, *(label_fields(task) if expected else ())])
+
+
+def label_fields(task: Task) -> Iterator[tuple[str, object]]:
+    if not (label := task.expected):
+        yield "expected", "this task has no label"
+        return
+    yield from (("fault", f"{f.tool}: {f.mode}, {f.times or 'all'} time(s)") for f in task.faults)
+    yield "expected", label.outcome + (f" ({label.rule})" if label.rule else "")
+    yield from (("action", action) for action in label.actions or ())
+    yield "why", label.why or "no reason given"
 
 
 def event_text(event: Event) -> str:
@@ -121,22 +124,23 @@ def trace_text(run: Run) -> str:
 
 
 def run_text(score: Score) -> str:
-    run, proposal = score.run, score.run.proposal
-    pairs: list[tuple[str, object]] = [("run", f"{run.ticket.task_id}, {run.who}")]
+    success = "yes" if score.success else f"no: {score.why_failed}"
+    return fields([*run_fields(score.run), *[("success", success)] * (score.success is not None)])
+
+
+def run_fields(run: Run) -> Iterator[tuple[str, object]]:
+    yield "run", f"{run.ticket.task_id}, {run.who}"
     if run.own_recordings:
-        pairs.append(("answers", "from your own recordings"))
-    if proposal:
-        pairs.append(("outcome", f"{proposal.outcome} ({proposal.rule})"))
-        pairs += [("action", action) for action in proposal.actions]
+        yield "answers", "from your own recordings"
+    if proposal := run.proposal:
+        yield "outcome", f"{proposal.outcome} ({proposal.rule})"
+        yield from (("action", action) for action in proposal.actions)
         why_none = "not recorded" if run.unanswered else f"none. {run.message}".strip(". ")
-        pairs.append(("reply", proposal.reply or why_none))
+        yield "reply", proposal.reply or why_none
     else:
-        pairs.append(("stopped", f"{run.stop}. The ticket goes to a person.\n{run.message}"))
-    pairs.append(("calls", f"{len(run.asks)} to the model, {len(run.reads)} to tools"))
-    pairs.append(("tokens", f"{figure(run.tokens_in)} in, {figure(run.tokens_out)} out"))
-    pairs.append(("seconds", figure(run.seconds, ".1f", "not measured")))
+        yield "stopped", f"{run.stop}. The ticket goes to a person.\n{run.message}"
+    yield "calls", f"{len(run.asks)} to the model, {len(run.reads)} to tools"
+    yield "tokens", f"{figure(run.tokens_in)} in, {figure(run.tokens_out)} out"
+    yield "seconds", figure(run.seconds, ".1f", "not measured")
     if run.cost is not None:
-        pairs.append(("cost", f"${run.cost:.5f} at example prices; this is no bill"))
-    if score.success is not None:
-        pairs.append(("success", "yes" if score.success else f"no: {score.why_failed}"))
-    return fields(pairs)
+        yield "cost", f"${run.cost:.5f} at example prices; this is no bill"

@@ -1,4 +1,4 @@
-"""What an approver sees: the exact actions, the amount, and the shop's own records."""
+"""What an approver sees: the exact actions, the amount, and the help desk's own records."""
 
 from collections.abc import Callable
 
@@ -7,10 +7,16 @@ import ipywidgets
 from larkfield.desk.case import NotAllowed, lowest_role, paid_out
 from larkfield.desk.desk import Desk
 from larkfield.files import BadInput
-from larkfield.measure.markup import PLAIN, RIGHT, WRONG, fold, panel, pre, text
 from larkfield.runtime.tool import Failure
-from larkfield.workbook.run_view import ticket_html
+from larkfield.workbook.views import views
 from larkfield.workbook.widgets import View, button, frame, menu, row
+
+CLOSED = {
+    "done": "Approved and carried out.",
+    "rejected": "Rejected.",
+    "with_a_person": "A member of staff has to take this over.",
+    "nothing_to_change": "There is nothing to change.",
+}
 
 
 class Approver(View):
@@ -18,17 +24,22 @@ class Approver(View):
 
     def __init__(self, desk: Desk, case_id: str) -> None:
         self.desk, self.case_id = desk, case_id
-        roles = list(desk.help_desk.approval_limits)
-        self.role = menu("Your role", roles, roles[0], "220px")
-        self.approve, self.reject = button("Approve"), button("Reject")
-        self.approve.button_style = "primary"
+        roles = [(self.plainly(role), role) for role in desk.help_desk.approval_limits]
+        self.role = menu("Your role", roles, roles[0][1], "220px")
+        self.approve = button("Approve", lambda: self.act(self.approve_and_execute), primary=True)
+        self.reject = button(
+            "Reject", lambda: self.act(lambda: desk.reject(case_id, self.role.value))
+        )
         self.about, self.result = ipywidgets.HTML(), ipywidgets.HTML()
-        self.approve.on_click(lambda _: self.act(self.approve_and_execute))
-        self.reject.on_click(lambda _: self.act(lambda: desk.reject(case_id, self.role.value)))
         self.refresh()
         widget = frame(self.about, row(self.role, self.approve, self.reject), self.result)
-        page = self.about.value + "<p>In JupyterLab, you can approve or reject this case.</p>"
-        super().__init__(f"The approver's view: {desk.case(case_id).ticket.task_id}", page, widget)
+        page = f"{self.about.value}<p>In JupyterLab, you can approve or reject this case.</p>"
+        super().__init__("The approver's view", page, widget)
+
+    def plainly(self, words: str) -> str:
+        for name in *self.desk.help_desk.approval_limits, *CLOSED:
+            words = words.replace(name, name.replace("_", " "))
+        return words
 
     def approve_and_execute(self) -> None:
         self.desk.approve(self.case_id, self.role.value)
@@ -41,31 +52,23 @@ class Approver(View):
             finally:
                 self.refresh()
         except (NotAllowed, BadInput, OSError) as error:  # in a callback, nobody would see it
-            self.result.value = panel(f"<b>✗ Not done.</b> {text(error)}", WRONG)
+            self.result.value = views.outcome(False, "Not done.", self.plainly(str(error)))
 
     def refresh(self) -> None:
-        case = self.desk.case(self.case_id)
-        help_desk, (reads, objection) = self.desk.help_desk, self.desk.evidence(case)
-        actions = "\n".join(map(str, case.actions)) or "none"
-        records = (
+        case, help_desk = self.desk.case(self.case_id), self.desk.help_desk
+        reads, objection = self.desk.evidence(case)
+        records = [
             r.result.message if isinstance(r.result, Failure) else help_desk.describe(r.result)
             for r in reads
-        )
-        check = (
-            "✓ The records allow these actions." if help_desk.check else "No code has checked them."
-        )
-        if objection or not case.is_open:
-            check = f"<b>✗ {text(objection)}</b>" if objection else ""
-        evidence = (
-            f"<b>The evidence</b>, from the records{pre('\n'.join(records))}" if reads else ""
-        )
-        self.about.value = (
-            f"{ticket_html(case.ticket)}<b>The exact actions</b>{pre(actions)}"
-            f"<b>It pays out {paid_out(case, help_desk)}.</b> "
-            f"This needs the role {text(lowest_role(case, help_desk))}.<br>{evidence}{check}"
-            + fold("The design's own reason, which is no evidence", pre(case.why))
-        )
-        closed = not case.is_open
-        self.approve.disabled = self.reject.disabled = closed
-        colour = {"done": RIGHT, "with_a_person": WRONG}.get(case.state, PLAIN)
-        self.result.value = panel(pre(case), colour) if closed else ""
+        ]
+        role = self.plainly(lowest_role(case, help_desk))
+        about = views.case(case, paid_out(case, help_desk), role, records)
+        if case.is_open and objection:
+            about += views.outcome(False, "The check in code objects.", objection)
+        elif case.is_open and help_desk.check:
+            about += views.outcome(True, "The records allow these actions.")
+        elif case.is_open:
+            about += views.outcome(None, "No code has checked these actions.")
+        self.about.value = about
+        self.result.value = "" if case.is_open else views.closed(case, CLOSED[case.state])
+        self.approve.disabled = self.reject.disabled = not case.is_open

@@ -4,63 +4,58 @@ Each click adds one answer to a script, and the loop runs again from the start. 
 ends, the loop's next request is the learner's to answer.
 """
 
+from itertools import count, starmap
+
 import ipywidgets
 
 from larkfield.measure.bench import Bench
-from larkfield.measure.markup import fold, panel, pre, text
+from larkfield.measure.markup import prose
 from larkfield.models.chat import Answer, Scripted, calls
 from larkfield.runtime.schema import schema_of
-from larkfield.workbook.form import Form
-from larkfield.workbook.run_view import request_html, steps_html, ticket_html, verdict_html
-from larkfield.workbook.widgets import View, button, frame, menu, row
+from larkfield.runtime.trace import Asked, Rejected
+from larkfield.workbook.views import parts_of, views
+from larkfield.workbook.widgets import Form, View, button, fill, frame, menu, row
 
 
 class BeTheModel(View):
     def __init__(self, bench: Bench, task_id: str) -> None:
         self.bench, self.task = bench, bench.task(task_id)
-        self.script: list[Answer] = []
         tools = {tool.name: tool for tool in bench.desk.agent_tools}
         self.tool = menu("Your next call", tools, bench.desk.agent_tools[0], "320px")
-        self.send, self.again = button("Send"), button("Start again")
-        self.send.button_style = "primary"
-        self.so_far, self.about, self.slot = ipywidgets.HTML(), ipywidgets.HTML(), ipywidgets.VBox()
-        self.controls = ipywidgets.VBox([self.tool, self.about, self.slot])
         self.tool.observe(lambda _: self.new_form(), "value")
-        self.send.on_click(lambda _: self.play([*self.script, self.answer()]))
-        self.again.on_click(lambda _: self.play([]))
+        self.send = button("Send", lambda: self.play([*self.script, self.answer()]), primary=True)
+        self.again = button("Start again", lambda: self.play([]))
+        self.steps, self.request, self.slot = (ipywidgets.VBox() for _ in range(3))
+        self.news = ipywidgets.HTML()
+        whole = ipywidgets.Accordion([self.request], titles=["The whole request"])
+        self.controls = ipywidgets.VBox([whole, self.tool, self.slot])
         self.new_form()
         self.play([])
-        ticket = ticket_html(self.task.ticket)
-        page = (
-            f"{ticket}<p>In JupyterLab, you answer this ticket's requests in the model's place.</p>"
-        )
-        widget = frame(
-            ipywidgets.HTML(ticket), self.so_far, self.controls, row(self.send, self.again)
-        )
-        super().__init__(f"Be the model: {task_id}", page, widget)
+        ticket = views.ticket(self.task.ticket)
+        known = ipywidgets.HTML(ticket + views.policy(bench.desk))
+        widget = frame(known, self.steps, self.news, self.controls, row(self.send, self.again))
+        page = f"{ticket}<p>In JupyterLab, you answer this ticket in the model's place.</p>"
+        super().__init__("Be the model", page, widget)
 
     def new_form(self) -> None:
         self.form = Form(schema_of(self.tool.value.arguments))
-        self.about.value = (
-            f'<div style="line-height:1.5"><i>{text(self.tool.value.description)}</i></div>'
-        )
-        self.slot.children = [self.form.widget]
+        self.slot.children = [ipywidgets.HTML(prose(self.tool.value.description)), self.form.widget]
 
     def answer(self) -> Answer:
         return calls(self.tool.value.name, **self.form.values())
 
     def play(self, script: list[Answer]) -> None:
-        self.script = script
+        self.script: list[Answer] = script
         self.run = run = self.bench.run(self.task, "agent", Scripted(script, name="you"))
+        # The learner's own answers need no line of their own: each shows as the step it caused.
+        events = [event for event in run.events if not isinstance(event, Asked)]
+        fill(self.steps, [*map(views.step, count(1), events)])
         your_turn = run.stop == "no_recording"
         self.send.disabled = not your_turn
         self.controls.layout.display = None if your_turn else "none"
-        # The learner's own answers need no line of their own: each shows as the step it caused.
-        steps = steps_html([event for event in run.events if event not in run.asks])
-        if not your_turn:
-            self.so_far.value = steps + verdict_html(self.bench.score(run))
-            return
-        request = run.unanswered[0]
-        news = f"The newest message:{pre(request.messages[-1]['content'])}" if script else ""
-        whole = fold("The whole request, with the policy", request_html(request))
-        self.so_far.value = steps + panel(f"<b>Request {len(script) + 1}.</b> {news}{whole}")
+        if your_turn:
+            request, mistakes = run.unanswered[0], sum(isinstance(e, Rejected) for e in events)
+            self.news.value = views.your_turn(request, len(script) + 1, mistakes, self.bench.limits)
+            fill(self.request, [*starmap(views.part, parts_of(request))])
+        else:
+            self.news.value = views.judged(self.bench.score(run))

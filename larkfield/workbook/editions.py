@@ -104,7 +104,7 @@ def first_line(cell: Node) -> str:
 
 def set_aside(cell: Node) -> Node:
     """The learner's version, where they can read it and it cannot break the lesson."""
-    words = f"````python\n{cell.source}\n````" if cell.cell_type == "code" else cell.source
+    words = cell.source if cell.cell_type == "markdown" else f"````python\n{cell.source}\n````"
     aside: Node = nbformat.v4.new_markdown_cell(f"**From your earlier edition:**\n\n{words}")
     aside.update({"attachments": cell.attachments} if "attachments" in cell else {})
     return aside

@@ -1,64 +1,90 @@
 """The explorer: pick a ticket, a design and a model, then step through the run."""
 
 import traceback
+from collections.abc import Collection, Sequence
+from copy import copy
+from dataclasses import replace
+from itertools import batched, count
 
 import ipywidgets
 
 from larkfield.measure.bench import Bench
-from larkfield.measure.markup import fold, pre, text
+from larkfield.measure.markup import SIGNS, pre, shown
+from larkfield.measure.tasks import Task
 from larkfield.measure.text import printable
-from larkfield.workbook.run_view import chips_html, steps_html, ticket_html, verdict_html
-from larkfield.workbook.widgets import View, button, frame, menu, row
+from larkfield.workbook.views import views
+from larkfield.workbook.widgets import View, button, fill, frame, menu, row
+
+AT_ONCE = 200  # tasks; with more, a learner would have to wait
+NOT_RECORDED = "This run was never recorded. Choose another ticket, design or model."
 
 
 class Explorer(View):
-    """Step through any ticket's run, under any design and model."""
+    """Step through any ticket's run. The menus offer what is recorded, of `designs` or of all."""
 
-    def __init__(self, bench: Bench, task_id: str, design: str, model: str) -> None:
-        self.bench = bench
-        recorded = bench.recorded()
-        tickets = {
-            printable(f"{t.task_id} · {t.slice} · {' '.join(t.text.split())[:60]}"): t.task_id
-            for t in bench.tasks
-        }
-        models = sorted({model, *(name for _, name, _ in recorded)})
-        self.task = menu("Ticket", tickets, bench.task(task_id).task_id, "98%")
-        self.design = menu("Design", list(bench.designs), design, "230px")
-        self.model = menu("Model", models, model, "200px")
-        self.repeat = menu("Repeat", sorted({1, *(n for *_, n in recorded)}), 1, "130px")
-        self.back, self.next, self.end = map(button, ["Back", "Next step", "To the end"])
-        self.next.button_style = "primary"
-        self.ticket, self.progress, self.steps = (ipywidgets.HTML() for _ in range(3))
+    def __init__(
+        self,
+        bench: Bench,
+        task_id: str,
+        design: str,
+        model: str,
+        designs: Collection[str] | None = None,
+        repeats: bool = True,
+    ) -> None:
+        self.bench, self.busy = bench, False
+        self.score = bench.score(bench.run(task_id, design, model))  # a slip raises here, in view
+        sample = [self.score.task, *bench.tasks[:: len(bench.tasks) // AT_ONCE + 1]]
+        self.offered = [
+            (name, by, repeat)
+            for name, by, repeat in [*with_tasks(bench, sample).recorded(), (design, model, 1)]
+            if (name == design or name in (designs or bench.designs)) and (repeats or repeat == 1)
+        ]
+        tickets = [(title_of(task), task.task_id) for task in bench.tasks]
+        self.task = menu("Ticket", tickets, task_id, "98%")
+        self.design = menu("Design", [*{name: 0 for name, _, _ in self.offered}], design)
+        self.model, self.repeat = menu("Model", [model], model), menu("Repeat", [1], 1)
         for choice in self.task, self.design, self.model, self.repeat:
-            choice.observe(lambda _: self.load(), "value")
-        self.back.on_click(lambda _: self.go_to(self.step - 1))
-        self.next.on_click(lambda _: self.go_to(self.step + 1))
-        self.end.on_click(lambda _: self.go_to(len(self.score.run.events)))
-        self.load()
-        widget = frame(
-            self.task,
-            row(self.design, self.model, self.repeat),
-            self.ticket,
-            row(self.back, self.next, self.end, self.progress),
-            self.steps,
-        )
-        title = f"The explorer: {task_id}, {design} on {model}"
-        whole_run = fold("The whole run", self.up_to(len(self.score.run.events)))
-        super().__init__(title, f"<b>{text(title)}</b>{self.ticket.value}{whole_run}", widget)
+            choice.observe(lambda _: self.chosen(), "value")
+        self.back = button("Back", lambda: self.go_to(self.step - 1))
+        self.next = button("Next step", lambda: self.go_to(self.step + 1), primary=True)
+        self.end = button("To the end", lambda: self.go_to(len(self.score.run.events)))
+        self.ticket, self.progress = ipywidgets.HTML(), ipywidgets.HTML()
+        self.steps, self.ending = ipywidgets.VBox(), ipywidgets.HTML()
+        self.chosen()
+        menus = row(self.design, self.model, self.repeat)
+        buttons = row(self.back, self.next, self.end, self.progress)
+        widget = frame(menus, *self.picker(), self.ticket, buttons, self.steps, self.ending)
+        super().__init__("The explorer", views.whole_run(self.score), widget)
+
+    def picker(self) -> list[ipywidgets.Widget]:
+        return [self.task]
+
+    @property
+    def pair(self) -> tuple[str, str, int]:
+        return self.design.value, self.model.value, self.repeat.value
+
+    def chosen(self) -> None:
+        if self.busy:  # one menu has changed another
+            return
+        self.busy = True
+        try:
+            offer(self.model, [by for name, by, _ in self.offered if name == self.design.value])
+            offer(self.repeat, [n for name, by, n in self.offered if (name, by) == self.pair[:2]])
+            self.repeat.layout.display = None if len(self.repeat.options) > 1 else "none"
+            self.load()
+        except Exception:  # in a callback, nobody would see it raised
+            self.ending.value, self.progress.value = pre(traceback.format_exc()), ""
+            self.back.disabled = self.next.disabled = self.end.disabled = True
+        finally:
+            self.busy = False
 
     def load(self) -> None:
-        choices = self.task.value, self.design.value, self.model.value, self.repeat.value
-        self.ticket.value = ticket_html(self.bench.task(self.task.value).ticket)
-        try:
-            self.score = self.bench.score(self.bench.run(*choices))
-        except Exception:
-            if not hasattr(self, "score"):
-                raise
-            # Raised in a callback, it would be seen by nobody.
-            self.steps.value, self.progress.value = pre(traceback.format_exc()), ""
-            self.back.disabled = self.next.disabled = self.end.disabled = True
-            return
-        self.go_to(len(self.score.run.events) if self.score.missing else 0)
+        self.ticket.value = views.ticket(self.bench.task(self.task.value).ticket)
+        fill(self.steps, [])
+        run = self.bench.run(self.task.value, *self.pair)
+        run = replace(run, message=NOT_RECORDED) if run.stop == "no_recording" else run
+        self.score = self.bench.score(run)
+        self.go_to(len(run.events) if run.missing else 0)
 
     def go_to(self, step: int) -> None:
         last = len(self.score.run.events)
@@ -66,46 +92,81 @@ class Explorer(View):
         self.back.disabled = step == 0
         self.next.disabled = self.end.disabled = step == last
         self.progress.value = f"&nbsp;Step {step} of {last}"
-        self.steps.value = self.up_to(step)
-
-    def up_to(self, step: int) -> str:
-        events = self.score.run.events
-        ending = verdict_html(self.score) if step == len(events) else ""
-        return chips_html(events[:step]) + steps_html(events[:step]) + ending
+        events = self.score.run.events[:step]
+        fill(self.steps, [views.chips(events), *map(views.step, count(1), events)])
+        self.ending.value = views.judged(self.score) if step == last else ""
 
 
-class Board(View):
-    """A tile for every task, above the explorer. Click a tile to see that run."""
+class Board(Explorer):
+    """An explorer with a tile for every task. Click one to see how its run went."""
 
-    def __init__(self, bench: Bench, design: str, model: str) -> None:
-        self.bench = bench
-        self.explorer = explorer = Explorer(bench, bench.tasks[0].task_id, design, model)
+    def __init__(
+        self, bench: Bench, design: str, model: str, designs: Collection[str] | None = None
+    ) -> None:
+        parts = batched(bench.tasks, AT_ONCE, strict=False)
+        pages = [(f"{part[0].task_id} to {part[-1].task_id}", part) for part in parts]
+        self.tasks = menu("Tasks", pages, pages[0][1])
+        self.tasks.layout.display = None if len(pages) > 1 else "none"
+        self.tasks.observe(lambda page: self.open(page.new[0].task_id), "value")
+        self.rows, self.why = ipywidgets.VBox(), ipywidgets.HTML()
         self.tiles: dict[str, ipywidgets.Button] = {}
-        slices: dict[str, list[ipywidgets.Button]] = {}
-        size = ipywidgets.Layout(width="34px", height="24px", padding="0", margin="1px")
-        for task in bench.tasks:
+        self.marked: tuple[str, str, int] | None = None
+        super().__init__(bench, bench.tasks[0].task_id, design, model, designs)
+        self.title = "The board"
+        self.page = "<p>In JupyterLab, this is a board of all tasks. A click opens one's run.</p>"
+
+    def picker(self) -> list[ipywidgets.Widget]:
+        return [self.tasks, self.rows, self.why]
+
+    def open(self, task_id: str) -> None:
+        self.task.value = task_id
+
+    def load(self) -> None:
+        self.why.value = ""
+        if self.task.value not in self.tiles:
+            self.lay_tiles()
+        if self.marked != self.pair:
+            self.mark()
+        for task_id, tile in self.tiles.items():
+            (tile.add_class if task_id == self.task.value else tile.remove_class)(
+                "larkfield-chosen"
+            )
+        super().load()
+        self.why.value = views.judged(self.score, whole=False)
+        self.go_to(len(self.score.run.events))
+
+    def lay_tiles(self) -> None:
+        self.tiles, self.marked, slices = {}, None, dict[str, list[ipywidgets.Button]]()
+        size = ipywidgets.Layout(width="34px", height="24px", padding="0", margin="2px")
+        for task in self.tasks.value:
             tile = self.tiles[task.task_id] = ipywidgets.Button(tooltip=task.task_id, layout=size)
             tile.on_click(lambda tile: self.open(tile.tooltip))
             slices.setdefault(task.slice, []).append(tile)
-        for choice in explorer.design, explorer.model, explorer.repeat:
-            choice.observe(lambda _: self.mark(), "value")
-        self.mark()
-        rows = [
-            row(ipywidgets.HTML(text(name), layout={"width": "110px", "margin": "0"}), *tiles)
+        self.rows.children = [
+            row(ipywidgets.HTML(shown(name), layout={"width": "110px"}), *tiles)
             for name, tiles in slices.items()
         ]
-        page = (
-            "<p>In JupyterLab, this is a board of all tasks. A click opens one in the explorer.</p>"
-        )
-        super().__init__("The board", page, ipywidgets.VBox([frame(*rows), explorer.widget]))
-
-    def open(self, task_id: str) -> None:
-        self.explorer.task.value = task_id
-        self.explorer.go_to(len(self.explorer.score.run.events))
 
     def mark(self) -> None:
-        chosen = self.explorer.design.value, self.explorer.model.value, self.explorer.repeat.value
-        for score in self.bench.evaluate(*chosen):
-            tile = self.tiles[score.task.task_id]
-            tile.description = {True: "✓", False: "✗", None: "?"}[score.success]
-            tile.button_style = "warning" if score.success is False else ""
+        for task in self.tasks.value:
+            success = self.bench.score(self.bench.run(task, *self.pair)).success
+            tile = self.tiles[task.task_id]
+            tile.description, tile.button_style = SIGNS[success], "warning" * (success is False)
+        self.marked = self.pair
+
+
+def with_tasks(bench: Bench, tasks: Sequence[Task]) -> Bench:
+    part = copy(bench)
+    part.by_id = {task.task_id: task for task in tasks}
+    part.tasks = [*part.by_id.values()]
+    return part
+
+
+def title_of(task: Task) -> str:
+    return printable(f"{task.task_id} · {task.slice} · {' '.join(task.text.split())[:60]}")
+
+
+def offer(choice: ipywidgets.Dropdown, options: Sequence[object]) -> None:
+    """Change a menu's options. What is chosen stays, if it is still among them."""
+    was, choice.options = choice.value, [*dict.fromkeys(options)]
+    choice.value = was if was in options else options[0]

@@ -1,33 +1,61 @@
-"""Open JupyterLab on the learner's own copy of the notebooks, and check that all is ready."""
+"""Open JupyterLab on the learner's own copy of the notebooks."""
 
 import os
 import re
-import sqlite3
-import sys
 import sysconfig
-import tempfile
+import time
 from collections.abc import Sequence
-from contextlib import closing
-from importlib.util import find_spec
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-lazy from jupyterlab.labapp import LabApp
+from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
+from jupyterlab.labapp import LabApp
 
-from larkfield.files import RECORDINGS, home
-lazy from larkfield.workbook.editions import lay_out
+from larkfield.files import BadInput, home
+from larkfield.models.chat import Json
+from larkfield.workbook.editions import lay_out
+lazy from larkfield.workbook.predictions import first_choice
+lazy from larkfield.workbook.widgets import WIDGET_VIEW
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 FIRST = "00_setup.ipynb"
+STARTED = time.time()
 
 
-def strip_widgets(model: dict[str, Any], **_: Any) -> None:
-    """Before a save. A widget dies with its kernel, so keep only the plain view beside it."""
-    if model["type"] == "notebook":
-        model["content"]["metadata"].pop("widgets", None)
-        for cell in model["content"]["cells"]:
-            for output in cell.get("outputs", []):
-                output.get("data", {}).pop(WIDGET_VIEW, None)
+class LearnersFiles(AsyncLargeFileManager):
+    """A widget outlives a reload of the page, and dies with its kernel.
+
+    So it is saved with the notebook, and only when that is opened can we tell what to show.
+    """
+
+    async def get(self, path: str, *args: Any, **options: Any) -> Any:
+        model = await super().get(path, *args, **options)  # type: ignore[no-untyped-call]
+        if model["type"] == "notebook" and model["content"]:
+            kernel = await self.kernel_process(model["path"])
+            for cell in model["content"]["cells"]:
+                for output in cell.get("outputs", []):
+                    put_to_sleep_if_dead(output, kernel)
+        return model
+
+    async def kernel_process(self, path: str) -> int | None:
+        server: Any = self.parent
+        for session in await server.session_manager.list_sessions():
+            if session["path"] == path:
+                kernel = server.kernel_manager.get_kernel(session["kernel"]["id"])
+                return getattr(kernel.provisioner, "pid", None)
+        return None
+
+
+def put_to_sleep_if_dead(output: Json, kernel: int | None) -> None:
+    """Its paper version would not do: that offers a prediction's answer, and knows no learner."""
+    view = output.get("metadata", {}).get("larkfield")
+    if not view or (kernel in view["processes"] and view["made"] > STARTED):
+        return
+    output["data"].pop(WIDGET_VIEW, None)
+    output["data"]["text/html"] = view["page"]
+    with suppress(BadInput, OSError):  # the notebook must open; its cell will name the trouble
+        if "question" in view and (choice := first_choice(view["question"], view["answered"])):
+            output["data"]["text/html"] = view["answered"][choice]
 
 
 def launch(jupyter_args: Sequence[str]) -> None:
@@ -43,7 +71,7 @@ def launch(jupyter_args: Sequence[str]) -> None:
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.root_dir": folder,
         "ServerApp.allow_root": True,  # in a container, everybody is root
-        "FileContentsManager.pre_save_hook": f"{__name__}.strip_widgets",
+        "ServerApp.contents_manager_class": f"{__name__}.LearnersFiles",
         "LabApp.default_url": f"/lab/tree/{FIRST}",
         # The workbook needs no network, so Lab should not reach for one.
         "LabApp.news_url": None,
@@ -58,32 +86,3 @@ def launch(jupyter_args: Sequence[str]) -> None:
         if not re.search(rf"[-.]{name.split('.')[1].replace('_', '[-_]')}\b", given)
     ]
     LabApp.launch_instance([*defaults, *jupyter_args])  # type: ignore[no-untyped-call]
-
-
-def can_search() -> bool:
-    with closing(sqlite3.connect(":memory:")) as db:
-        return ("ENABLE_FTS5",) in db.execute("PRAGMA compile_options").fetchall()
-
-
-def can_save() -> bool:
-    try:
-        home().mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=home()).close()
-    except OSError:
-        return False
-    return True
-
-
-def check_setup() -> None:
-    """Each failed check says how to mend it."""
-    libraries = "ipywidgets", "matplotlib", "pandas"
-    again = "Run `python3 start.py` again, in a fresh clone if need be."
-    checks = [
-        ("Python is 3.15 or later", sys.version_info >= (3, 15), "Install Python 3.15."),
-        ("The libraries are installed", all(map(find_spec, libraries)), again),
-        ("SQLite can search text", can_search(), "Use a Python from python.org or conda-forge."),
-        ("The recordings are here", any(RECORDINGS.glob("*/*.jsonl")), again),
-        ("Your folder can be written", can_save(), "Set LARKFIELD_HOME to a folder of your own."),
-    ]
-    for what, fine, fix in checks:
-        print(f"✓ {what}" if fine else f"✗ Not so: {what}. {fix}")
