@@ -5,14 +5,13 @@ import ipywidgets
 from larkfield.files import BadInput
 from larkfield.measure import labels
 from larkfield.measure.comparison import Comparison
-from larkfield.measure.markup import WRONG, fold, panel, pre, text
+from larkfield.measure.markup import pre
 from larkfield.models.chat import Json
 from larkfield.runtime.proposal import Proposal
 from larkfield.runtime.schema import object_of, schema_of
 from larkfield.runtime.tool import result_text
-from larkfield.workbook.form import Form
-from larkfield.workbook.run_view import ticket_html
-from larkfield.workbook.widgets import View, button, frame, row
+from larkfield.workbook.views import views
+from larkfield.workbook.widgets import Form, View, button, frame, row
 
 
 class Labeller(View):
@@ -24,10 +23,9 @@ class Labeller(View):
         self.saved: dict[int, str] = {}  # at this sitting, for each offer
         self.about, self.result = ipywidgets.HTML(), ipywidgets.HTML()
         self.choices = ipywidgets.VBox()
-        self.back, self.skip, self.save = map(button, ["Back", "Skip", "Save my answer"])
-        self.back.on_click(lambda _: self.go_to(self.place - 1))
-        self.skip.on_click(lambda _: self.go_to(self.place + 1))
-        self.save.on_click(lambda _: self.accept(self.typed()))
+        self.back = button("Back", lambda: self.go_to(self.place - 1))
+        self.skip = button("Skip", lambda: self.go_to(self.place + 1))
+        self.save = button("Save my answer", lambda: self.accept(self.typed()), primary=True)
         self.go_to(0)
         widget = frame(self.about, self.choices, self.result, row(self.back, self.skip))
         page = self.about.value + "<p>In JupyterLab, you can label the tickets here.</p>"
@@ -40,19 +38,10 @@ class Labeller(View):
             self.about.value, self.choices.children = f"<b>{self.last_words()}</b>", ()
             return
         offer = self.offers[place]
-        reads = {
-            f"{read.tool}: {result_text(read.result)}": None
-            for score in offer.scores
-            for read in score.run.reads
-        }
-        self.about.value = (
-            f"<b>Ticket {place + 1} of {len(self.offers)}. Which proposal is right?</b> "
-            f"{len(self.saved)} saved.{ticket_html(offer.task.ticket)}"
-            + fold("The records that were read", pre("\n\n".join(sorted(reads)) or "None."))
-            + fold("The policy", pre(self.desk.policy))
-        )
+        reads = {f"{r.tool}: {result_text(r.result)}" for s in offer.scores for r in s.run.reads}
+        self.about.value = views.to_label(self, offer.task.ticket, sorted(reads))
         if place in self.saved:
-            self.result.value = panel(f"You saved: {text(self.saved[place])}. You may change it.")
+            self.result.value = views.note("You saved this. You may change it.", self.saved[place])
         fields = schema_of(self.desk.propose.arguments)["properties"]
         self.form = Form(object_of(outcome=fields["outcome"], actions=fields["actions"]))
         own = ipywidgets.VBox([self.form.widget, self.save])
@@ -60,9 +49,8 @@ class Labeller(View):
         self.choices.children = [*map(self.choice, offer.proposals), other]
 
     def choice(self, proposal: Proposal) -> ipywidgets.Widget:
-        accept = button("This is right")
+        accept = button("This is right", lambda: self.accept(labels.label_of(proposal)))
         accept.layout.flex = "none"
-        accept.on_click(lambda _: self.accept(labels.label_of(proposal)))
         return ipywidgets.HBox([accept, ipywidgets.HTML(pre(labels.in_short(proposal)))])
 
     def typed(self) -> Json:
@@ -76,7 +64,7 @@ class Labeller(View):
                 labels.note_groups(self.runs)
             labels.save_label(labels.key_of(self.offers[self.place].task), label)
         except (BadInput, OSError) as error:  # in a callback, nobody would see it
-            self.result.value = panel(f"<b>✗ Not saved.</b> {text(error)}", WRONG)
+            self.result.value = views.outcome(False, "Not saved.", error)
             return
         self.saved[self.place] = labels.in_short(expected)
         self.go_to(self.place + 1)
