@@ -9,8 +9,7 @@ from larkfield.runtime.ticket import Ticket
 
 
 def agent(ticket: Ticket, episode: Episode) -> Proposal:
-    messages = initial_messages("agent", episode, policy=episode.help_desk.policy)
-    return until_it_proposes(messages, episode, ToolCalls())
+    return until_it_proposes(initial_messages("agent", episode), episode, ToolCalls())
 
 
 def agent_structured(ticket: Ticket, episode: Episode) -> Proposal:
@@ -26,9 +25,7 @@ def structured_messages(episode: Episode) -> list[Json]:
         f"- {name}: {', '.join(list(kind.model_fields)[1:])}"
         for name, kind in desk.kinds_of_action.items()
     )
-    return initial_messages(
-        "agent_structured", episode, policy=desk.policy, tools=tools, actions=actions
-    )
+    return initial_messages("agent_structured", episode, tools=tools, actions=actions)
 
 
 def until_it_proposes(messages: list[Json], episode: Episode, dialect: Dialect) -> Proposal:

@@ -19,6 +19,8 @@ DONE = re.compile(
 
 def with_reply(proposal: Proposal, episode: Episode, language: Language | None = None) -> Proposal:
     """The proposal, with a reply that a model has written."""
+    if not episode.help_desk.replies:
+        return proposal
     brief = episode.help_desk.briefing or briefing
     decision = brief(proposal, language or language_of(episode.ticket.text))
     task = f"Ticket:\n{episode.ticket.text}\n\nDecision: {decision}"
@@ -46,6 +48,8 @@ def with_true_reply(
     proposal: Proposal, episode: Episode, language: Language | None = None
 ) -> Proposal:
     """As `with_reply`, but code checks the draft. A hand-over needs no model's words."""
+    if not episode.help_desk.replies:
+        return proposal
     language = language or language_of(episode.ticket.text)
     plain = replace(proposal, reply=in_plain_words(proposal, language))
     if proposal.outcome == "hand_to_person":

@@ -82,7 +82,7 @@ class Score:
 
         Any reply can be caught out. To pass, its task must name something to say or not to say.
         """
-        if self.run.unanswered:
+        if self.run.unanswered or not self.desk.replies:
             return None
         task = self.task
         if (

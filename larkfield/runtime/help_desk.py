@@ -30,6 +30,7 @@ class HelpDesk:
     worth: Callable[[Any], Decimal] | None = None  # the dollars at stake in an action
     _: KW_ONLY
     check: Callable[..., str | None] | None = None  # (episode, actions) -> why not, if anything
+    replies: bool = True  # False for a job that answers nobody, such as sorting requests
     designs: Sequence[Callable[..., Proposal]] = ()  # listed before the general ones
 
     # For the approval desk
@@ -78,7 +79,7 @@ class HelpDesk:
             """Give your decision and end the run. Only `resolve` has actions."""
             return Proposal(outcome, rule, why, tuple(actions), reply.strip() or None)
 
-        return tool(propose)
+        return tool(propose) if self.replies else tool(propose, reply="")
 
     @cached_property
     def agent_tools(self) -> list[Tool]:

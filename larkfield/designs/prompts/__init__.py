@@ -8,6 +8,8 @@ from larkfield.files import read_text
 from larkfield.models.chat import Json, system, user
 from larkfield.runtime.episode import Episode
 
+AND_A_REPLY = " and a reply of two or three sentences that gives the dates and amounts that matter"
+
 
 @cache
 def prompts_in(folder: Path) -> Mapping[str, str]:
@@ -23,4 +25,5 @@ def initial_messages(
     wanted = episode.profiles[episode.model.name].examples
     examples = help_desk.examples.get(name, []) if wanted else []
     asked = str(episode.ticket) if question is None else question
+    parts = {"policy": help_desk.policy, "reply": AND_A_REPLY * help_desk.replies} | parts
     return [system(prompt.format(**parts)), *examples, user(asked)]
