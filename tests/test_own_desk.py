@@ -174,3 +174,9 @@ def test_notebook_13_holds_with_an_export_and_no_server(tmp_path, home, label):
             exec(cell.source.replace("EXPORT = None", f"EXPORT = {str(export)!r}"), names)
     assert predict("13-chance", names["compared"]).answer == "No way to tell"
     assert "2 of 2 runs are missing" in (home / "report.html").read_text("utf-8")
+
+
+def test_an_action_equals_itself_after_its_cell_is_run_again():
+    (old,), (new,) = library().actions, library().actions
+    assert old is not new and {old(book="Emma")} == {new(book="Emma")}
+    assert old(book="Emma") != new(book="Persuasion")

@@ -68,7 +68,7 @@ def flaw_in(drafted: Proposal, kinds: Sequence[type[Action]]) -> str:
     if not draft:
         return "is missing"
     for kind in kinds:
-        if any(isinstance(action, kind) for action in drafted.actions):
+        if kind.is_among(drafted.actions):
             if not tells_of(draft, kind):
                 return "leaves out an action"
         elif words_for(kind).search(draft) and not backs(drafted, kind):

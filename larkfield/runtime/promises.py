@@ -40,7 +40,7 @@ def false_promises(reply: str, proposal: Proposal, kinds: Iterable[type[Action]]
 
 def backs(proposal: Proposal, kind: type[Action]) -> bool:
     """It is proposed; or the decision itself tells of it, as of a refund that is on its way."""
-    if any(isinstance(action, kind) for action in proposal.actions):
+    if kind.is_among(proposal.actions):
         return True
     return proposal.outcome != "hand_to_person" and tells_of(proposal.why, kind)
 

@@ -1,5 +1,6 @@
 """What a design gives back. A proposal changes nothing until a person approves it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, Literal, get_args
 
@@ -16,6 +17,17 @@ class Action(BaseModel):
     tool: str
     # A pattern for how a reply speaks of this kind of action, if not in the words of its name.
     spoken_of: ClassVar[str] = ""
+
+    # By value alone: a notebook's cell that is run again makes a new class for the same action.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Action) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(vars(self).items()))
+
+    @classmethod
+    def is_among(cls, actions: Iterable[Action]) -> bool:
+        return any(action.tool == cls.model_fields["tool"].default for action in actions)
 
     def __str__(self) -> str:
         fields = (f"{name}={value}" for name, value in self if name != "tool" and value is not None)
