@@ -29,8 +29,9 @@ class Bench(any_bench.Bench):
     """Runs designs on tasks, and scores them.
 
     `tasks` is a file, a DataFrame or "practice". `desk` is your own HelpDesk; without one, it is
-    the garden shop, with the records in `shop`. The settings are `columns`, `recordings`,
-    `profiles`, `base_url`, `workers`, `limits`, `max_calls`, `max_tokens` and `same_model`.
+    the garden shop, with the records in `shop`. The settings are `columns`, `mix`,
+    `recordings`, `profiles`, `base_url`, `workers`, `limits`, `max_calls`, `max_tokens` and
+    `same_model`.
     """
 
     def __init__(

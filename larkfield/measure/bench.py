@@ -1,7 +1,7 @@
 """The test bench: a help desk, its tasks, its designs, and where the answers come from."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
@@ -19,7 +19,7 @@ from larkfield.files import BadInput, home
 from larkfield.measure.labels import labels_file, with_saved_labels
 from larkfield.measure.scoring import Score, warning_about
 from larkfield.measure.task_files import Columns, load_tasks
-from larkfield.measure.tasks import Task, require_known_customers
+from larkfield.measure.tasks import Task, require_known_customers, weighted
 from larkfield.measure.text import printable
 from larkfield.models.budget import MAX_CALLS, MAX_TOKENS, Budget
 from larkfield.models.chat import Model
@@ -59,6 +59,7 @@ class Bench:
         desk: HelpDesk,
         *,
         columns: Columns = frozendict(),  # such as {"text": "Notes"}, where a file leaves doubt
+        mix: Mapping[str, float] | None = None,  # each slice's real size, if not as in the tasks
         recordings: Path | str | None = None,
         profiles: Iterable[Profile] | None = None,  # None: those in your folder's models.toml
         base_url: str | None = None,  # for each model whose profile names no server
@@ -79,7 +80,7 @@ class Bench:
         self.source = Path(tasks).name if isinstance(tasks, Path | str) else ""
         if isinstance(tasks, Path | str) or hasattr(tasks, "columns"):
             tasks = load_tasks(Path(tasks) if isinstance(tasks, str) else tasks, desk, columns)
-        self.tasks: list[Task] = list(tasks)
+        self.tasks: list[Task] = weighted(list(tasks), mix) if mix else list(tasks)
         self.by_id = {task.task_id: task for task in self.tasks}
         self.labels_size = 0
         self.take_new_labels()

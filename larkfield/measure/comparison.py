@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from math import sumprod
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -13,7 +14,7 @@ from larkfield.files import BadInput, checked, json_lines
 from larkfield.measure.bench import AnyModel, Bench
 from larkfield.measure.labels import disputed_in, weights
 from larkfield.measure.scoring import Score, warning_about
-from larkfield.measure.statistics import estimate, paired_test, pass_k
+from larkfield.measure.statistics import PairedTest, estimate, paired_test, pass_k
 from larkfield.measure.tasks import Task
 from larkfield.measure.text import fields, figure
 from larkfield.models.chat import Json
@@ -41,9 +42,11 @@ def summarise(scores: Sequence[Score], disputed: Collection[str] | None = None) 
     summary["replies_judged"] = len(judged)
     whole_set = judged and not missing and not summary["missing_replies"]
     summary["reply_ok"] = sum(judged) if whole_set else None
+    sizes = [score.task.weight for score in scores]
+    summary["weighted"] = len(set(sizes)) > 1
     for key in MEANS:
-        whole = None if missing else total(row[key] for row in rows)
-        summary[key] = None if whole is None else whole / len(rows)
+        values = [row[key] for row in rows]
+        summary[key] = None if missing or None in values else sumprod(values, sizes) / sum(sizes)
     if summary["success"] is None:
         return summary | dict.fromkeys(["wrong_change_at_least", "rate", "interval"])
     summary["wrong_change_at_least"] = sum(bool(row["wrong_change"]) for row in labelled)
@@ -130,10 +133,14 @@ class Comparison:
     def disputed(self) -> set[str] | None:
         return disputed_in(self.complete.values())
 
+    def paired_test(self, one: str, other: str) -> PairedTest:
+        both = zip(self.complete[one], self.complete[other], strict=True)
+        return paired_test((a.success, b.success, a.task.weight) for a, b in both)
+
     def paired_tests(self) -> list[tuple[str, str, int, int, float]]:
         """For each two pairs: the tasks that only the first solves, only the second, and p."""
-        solved = {pair: [bool(s.success) for s in run] for pair, run in self.complete.items()}
-        return [(a, b, *paired_test(solved[a], solved[b])) for a, b in combinations(solved, 2)]
+        tests = {two: self.paired_test(*two) for two in combinations(self.complete, 2)}
+        return [(*two, *test.counts, test.p) for two, test in tests.items()]
 
     def disagreements(self) -> list[tuple[Score, ...]]:
         """The tasks on which the pairs propose different things. This needs no label."""

@@ -8,7 +8,7 @@ from math import inf, nan
 import pandas as pd
 
 from larkfield.files import BadInput
-from larkfield.measure.frames import scored
+from larkfield.measure.frames import scored, weight_of
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def shares(runs: pd.DataFrame, mix: Mapping[str, float] | None) -> pd.Series[flo
 
     A `weight` column says how common each task is. A mix then sets the share of each slice.
     """
-    weight = runs["weight"].astype(float) if "weight" in runs else pd.Series(1.0, runs.index)
+    weight = weight_of(runs)
     if mix is not None:
         of_slice = weight.groupby([runs["pair"], runs["slice"]]).transform("sum")
         weight = (weight / of_slice * runs["slice"].map(mix)).fillna(0)

@@ -26,7 +26,7 @@ def frame(scores: Iterable[Score]) -> pd.DataFrame:
     yours = {(s.run.design, s.run.model, s.run.repeat) for s in scores if own([s])}
     measured = ((s.run.design, s.run.model, s.run.repeat) for s in scores)
     runs.insert(2, "pair", [pair_name(d, m, (d, m, n) in yours) for d, m, n in measured])
-    if not all(score.task.expected for score in scores):
+    if not all(score.task.expected and score.task.weight == 1 for score in scores):
         runs["weight"] = runs["task_id"].map(weights_in(scores))
     return runs.fillna({"model": "(no model)"})
 
@@ -42,13 +42,17 @@ def weights_in(scores: Sequence[Score]) -> dict[str, float]:
     return weights([*tasks.values()], disputed_in(complete))
 
 
+def weight_of(runs: pd.DataFrame) -> pd.Series[float]:
+    return runs["weight"].astype(float) if "weight" in runs else pd.Series(1.0, runs.index)
+
+
 def rate_of(runs: pd.DataFrame) -> tuple[str, tuple[float, float, float] | None]:
     """One pair's count in words, and its rate with the interval if the labels give one."""
     if missing := runs["stop"].isin(["no_recording", "provider_error"]).sum():
         return f"{missing} missing", None
     labelled = runs.dropna(subset="success")
     count = f"{labelled['success'].sum()}/{len(labelled)}" if len(labelled) else "no labels"
-    stands_for = labelled["weight"] if "weight" in runs else pd.Series(1.0, labelled.index)
+    stands_for = weight_of(labelled)
     if labelled.empty or stands_for.isna().any():
         return count, None
     return count, estimate(labelled["success"].tolist(), stands_for.tolist())
@@ -76,5 +80,9 @@ def first_repeat(runs: pd.DataFrame) -> pd.DataFrame:
 
 def head_to_head(runs: pd.DataFrame, one: str, other: str) -> tuple[int, int, float]:
     """The tasks that only one pair solves, those that only the other does, and the p-value."""
-    solved = first_repeat(runs).pivot(index="task_id", columns="pair", values="success")
-    return paired_test(solved[one], solved[other])
+    ours, theirs = (
+        first_repeat(runs[runs["pair"] == pair]).set_index("task_id") for pair in (one, other)
+    )
+    solved = ours["success"], theirs["success"][ours.index]
+    test = paired_test(zip(*solved, weight_of(ours), strict=True))
+    return *test.counts, test.p

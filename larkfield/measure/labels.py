@@ -116,7 +116,7 @@ def weights(tasks: Sequence[Task], disputed: Collection[str] | None) -> dict[str
     if len(labels) < len(sizes) or not (told_apart or len(labelled) == len(tasks)):
         return {}
     each = {group: sizes[group] / labels[group] for group in sizes}
-    return {task.task_id: each[group_of(task, disputed)] for task in labelled}
+    return {task.task_id: task.weight * each[group_of(task, disputed)] for task in labelled}
 
 
 def offers(runs: Collection[Sequence[Score]], count: int = FROM_EACH_GROUP) -> list[Offer]:

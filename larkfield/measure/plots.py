@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap
 from matplotlib.transforms import Bbox
 
-from larkfield.measure.frames import first_repeat, rate_of
+from larkfield.measure.frames import first_repeat, rate_of, weight_of
 from larkfield.measure.picture import GREY, ORANGE, Picture, as_plain_words, canvas, colour
 from larkfield.measure.text import figure as number
 from larkfield.measure.text import table
@@ -59,14 +59,14 @@ def success(runs: pd.DataFrame, floor: int | None = None) -> Picture:
     runs = runs[runs["repeat"] == 1]
     rates = {str(pair): rate_of(part) for pair, part in by_pair(runs)}
     figure, (panel,) = canvas("Success, with 95% intervals", height=tall(runs))
-    rows, shades, partly = [], colours(runs), runs["success"].isna()
+    rows, shades, estimated = [], colours(runs), "weight" in runs
     for y, (pair, (count, estimate)) in enumerate(rates.items()):
         if not estimate:
             panel.text(0.015, y, f"{count}: no rate", va="center", fontsize=9)
             rows.append([pair, count, "no rate"])
             continue
         rate, low, high = estimate
-        if partly[runs["pair"] == pair].any():
+        if estimated:
             count = f"about {rate:.0%}"
         panel.plot(
             [low, high], [y, y], color=shades[pair], linewidth=7, alpha=0.35, solid_capstyle="butt"
@@ -75,7 +75,7 @@ def success(runs: pd.DataFrame, floor: int | None = None) -> Picture:
         x, side = (low - 0.015, "right") if low > 0.15 else (high + 0.015, "left")
         panel.text(x, y, count, ha=side, va="center", fontsize=9)
         rows.append([pair, count, f"{low:.0%} to {high:.0%}"])
-    if floor is not None and not partly.any():
+    if floor is not None and not estimated:
         tasks = runs["task_id"].nunique()
         panel.axvline(floor / tasks, color=GREY, linestyle=":", zorder=0)
         panel.text(floor / tasks + 0.01, -0.55, "always hand over", color=GREY, fontsize=9)
@@ -112,7 +112,9 @@ def slices(runs: pd.DataFrame) -> Picture:
 def success_against_tokens(runs: pd.DataFrame) -> Picture:
     runs = first_repeat(runs)
     figure, (panel,) = canvas("What success costs in tokens", height=4.2)
-    means = by_pair(runs)[["success", "tokens", "cost"]].mean(skipna=False).astype(float)
+    share = weight_of(runs) / weight_of(runs).groupby(runs["pair"]).transform("sum")
+    parts = {name: runs[name].astype(float) * share for name in ("success", "tokens", "cost")}
+    means = by_pair(runs.assign(**parts))[[*parts]].sum(skipna=False)
     points = means.dropna(subset="tokens")
     panel.set(xlabel="tokens for a ticket, in and out", ylabel="success")
     panel.set(xlim=(0, 1.2 * max([1, *points["tokens"]])), ylim=(-0.06, 1.16))

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil, inf, isnan
+from operator import gt
 from textwrap import fill
 
 from larkfield.measure import frames
 from larkfield.measure.comparison import Comparison
 from larkfield.measure.economics import Assumptions, monthly_cost
 from larkfield.measure.labels import verdict, weights
-from larkfield.measure.statistics import CHANCE, paired_test, tosses_to_settle
+from larkfield.measure.statistics import CHANCE, PairedTest, tosses_to_settle
 from larkfield.measure.text import WIDTH, printable
 from larkfield.models.chat import Json
 
@@ -25,9 +26,7 @@ class Rival:
     """Another pair, against the chosen one."""
 
     pair: str
-    wins: int  # labelled tickets that only the chosen pair gets right
-    losses: int
-    p: float
+    test: PairedTest  # the chosen pair is its first
     differ: int  # tickets on which the two propose different things
     unlabelled: int  # of those
 
@@ -81,9 +80,9 @@ class Recommendation:
         rivals = []
         for pair in self.ranking[1:]:
             ours, theirs = (self.compared.complete[name] for name in (self.ranking[0], pair))
-            test = paired_test((bool(s.success) for s in ours), (bool(s.success) for s in theirs))
+            test = self.compared.paired_test(self.ranking[0], pair)
             differ = [a.task for a, b in zip(ours, theirs, strict=True) if verdict(a) != verdict(b)]
-            rivals.append(Rival(pair, *test, len(differ), sum(not t.expected for t in differ)))
+            rivals.append(Rival(pair, test, len(differ), sum(not t.expected for t in differ)))
         return rivals
 
     @property
@@ -92,7 +91,7 @@ class Recommendation:
             return "No recommendation yet."
         if not self.rivals:
             return f"Only {self.choice} has a score, so there is nothing to choose between."
-        if any(rival.p >= CHANCE for rival in self.rivals):
+        if any(rival.test.p >= CHANCE for rival in self.rivals):
             return f"Too close to call. If you must choose today, take {self.choice}."
         return f"Choose {self.choice}."
 
@@ -139,28 +138,26 @@ class Recommendation:
         )
 
     def how_sure(self) -> list[str]:
-        clear = [rival for rival in self.rivals if rival.p < CHANCE]
+        clear = [rival for rival in self.rivals if rival.test.p < CHANCE]
         said = [self.close_call(rival) for rival in self.rivals if rival not in clear]
-        if beaten := [rival.pair for rival in clear if rival.wins > rival.losses]:
+        if beaten := [rival.pair for rival in clear if gt(*rival.test.tosses)]:
             said.append(f"Its lead is proven over {', '.join(beaten)}.")
-        if better := [rival.pair for rival in clear if rival.wins < rival.losses]:
+        if better := [rival.pair for rival in clear if rival.pair not in beaten]:
             said.append(f"Right more often, but dearer at these prices: {', '.join(better)}.")
         return said
 
     def close_call(self, rival: Rival) -> str:
-        if not rival.differ and not rival.wins + rival.losses:
+        (wins, losses), so_far = rival.test.counts, rival.test.tosses
+        if not rival.differ and not wins + losses:
             return f"It proposes the same as {rival.pair} on every ticket: no label can part them."
-        split = f"Against {rival.pair} it wins on {rival.wins} and loses on {rival.losses}."
+        split = f"Against {rival.pair} it wins on {wins} and loses on {losses}."
         split += " That could be chance."
-        tosses = tosses_to_settle(rival.wins, rival.losses)
+        tosses = tosses_to_settle(*so_far)
         if tosses is None:
             return f"{split} They are so even that over 1,000 more labels would be needed."
         # Where both are wrong, a label settles nothing.
-        labels_a_toss = max(
-            1, (rival.differ - rival.unlabelled) / (rival.wins + rival.losses or inf)
-        )
-        more = ceil(tosses * labels_a_toss)
-        about = "at least" if rival.wins == rival.losses else "about"
+        more = ceil(tosses * max(1, (rival.differ - rival.unlabelled) / (sum(so_far) or inf)))
+        about = "at least" if so_far[0] == so_far[1] else "about"
         needed = f"{split} Settling it takes {about} {more:,} more labels where the two differ."
         if more <= rival.unlabelled:
             return f"{needed} You have {rival.unlabelled:,} such tickets to label."

@@ -1,8 +1,8 @@
 """How much 70 tasks can tell us. Repeats are not extra tasks, so intervals use one repeat."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import compress
 from math import comb, sqrt
 
@@ -43,10 +43,36 @@ def paired_p(only_first: int, only_second: int) -> float:
     return min(1.0, 2 * tail / (1 << tosses))
 
 
-def paired_test(first: Iterable[bool], second: Iterable[bool]) -> tuple[int, int, float]:
-    """Task by task: how many only the first solves, how many only the second, and the p-value."""
-    both = Counter(zip(first, second, strict=True))
-    return both[True, False], both[False, True], paired_p(both[True, False], both[False, True])
+@dataclass(frozen=True)
+class PairedTest:
+    """Two designs, task by task. Each list has the weights of the tasks that only one solves."""
+
+    first: list[float]
+    second: list[float]
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        return len(self.first), len(self.second)
+
+    @property
+    def tosses(self) -> tuple[int, int]:
+        """The counts again, if the weights are even. Uneven ones are worth fewer coin tosses."""
+        weights = [*self.first, *self.second] or [1]
+        each = sum(weight**2 for weight in weights) / sum(weights)
+        return round(sum(self.first) / each), round(sum(self.second) / each)
+
+    @property
+    def p(self) -> float:
+        return paired_p(*self.tosses)
+
+
+def paired_test(tasks: Iterable[tuple[object, object, float]]) -> PairedTest:
+    """For each task: whether the first design solves it, whether the second does, its weight."""
+    tasks = list(tasks)
+    return PairedTest(
+        [weight for first, second, weight in tasks if first and not second],
+        [weight for first, second, weight in tasks if second and not first],
+    )
 
 
 def tosses_to_settle(wins: int, losses: int) -> int | None:

@@ -19,9 +19,10 @@ wrong: tickets with a wrong change, and the dollars at stake. missed: needed a p
 replies: of those that could be judged, in the right language, with the facts and no false promise.
 calls, tokens, seconds: means for one ticket.
 $/1000: 1,000 tickets at example prices, which is no bill. A dash means unknown."""
+WEIGHTED = "Counts are of these tickets. Rates, means and p-values are weighted to the real mix."
 STRONG_CAVEAT = """\
 chat-strong answered up to 35 tickets at a sitting, so its repeats are less independent than an
-API's. The same model wrote and labelled the shipped tickets, which may flatter it."""
+API's. It also wrote and labelled the workbook's made-up tickets, which may flatter it on those."""
 
 
 def success_text(summary: Json) -> str:
@@ -34,13 +35,14 @@ def range_text(summary: Json) -> str:
     if summary["rate"] is None:
         return "-"
     span = "{:.0%}-{:.0%}".format(*summary["interval"])
-    return span if summary["labelled"] == summary["tasks"] else f"{summary['rate']:.0%}, {span}"
+    is_estimate = summary["weighted"] or summary["labelled"] < summary["tasks"]
+    return f"{summary['rate']:.0%}, {span}" if is_estimate else span
 
 
 def about_the_labels(summary: Json) -> str:
-    """What the figures mean, if only some tickets have a label."""
+    """What the figures mean, if only some tickets have a label, or some count for more."""
     if summary["labelled"] in (0, summary["tasks"]) or summary["missing"]:
-        return ""
+        return WEIGHTED * summary["weighted"]
     some = "The counts are of the {labelled:,} labelled tickets among {tasks:,}.".format(**summary)
     if summary["rate"] is None:
         return (

@@ -3,8 +3,10 @@
 import json
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
+from math import inf
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -108,6 +110,7 @@ class Task(BaseModel, frozen=True, coerce_numbers_to_str=True):
     must_not_say: Patterns = ()
     faults: tuple[Fault, ...] = ()
     facts: Any = None  # in the shipped tasks, the true reading that the label follows from
+    weight: float = 1  # how many real tickets it stands for: see `weighted`
     sampled: bool = False  # its label is one that you gave when it was offered
     group: int = 0  # in which it was sampled: see labels.py
 
@@ -119,6 +122,17 @@ class Task(BaseModel, frozen=True, coerce_numbers_to_str=True):
 
     def edited(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
+
+
+def weighted(tasks: Sequence[Task], mix: Mapping[str, float]) -> list[Task]:
+    """A sample may hold more of the rare slices than real life does. `mix` has their real sizes."""
+    sizes = Counter(task.slice for task in tasks)
+    if odd := sizes.keys() ^ {name for name, size in mix.items() if 0 < size < inf}:
+        raise BadInput(
+            f"The mix must give each slice of these tasks a size above 0, and name no other. "
+            f"Look at {min(odd)}. The slices are {', '.join(sizes):.600}."
+        )
+    return [task.edited(weight=mix[task.slice] / sizes[task.slice]) for task in tasks]
 
 
 def require_fit(place: str, task: Task, desk: HelpDesk) -> None:
