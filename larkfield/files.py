@@ -31,6 +31,10 @@ def home() -> Path:
 class BadInput(ValueError):
     """Something that the user gave cannot be used. The message says what to mend."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows, in place of a traceback."""
+        return [str(self), *getattr(self, "__notes__", ())]
+
 
 def read_bytes(path: Path) -> bytes:
     try:

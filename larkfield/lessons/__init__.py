@@ -29,6 +29,7 @@ lazy from larkfield.desk.case import authorise
 # The parts of the garden shop and the workbook that a notebook takes in hand.
 lazy from larkfield.files import DATA
 lazy from larkfield.lessons import reliability
+lazy from larkfield.lessons.cases import download
 lazy from larkfield.lessons.diagrams import five_decisions, flow, line
 lazy from larkfield.lessons.nb05_guided_practice import case
 lazy from larkfield.lessons.nb07_cost import cached_cost

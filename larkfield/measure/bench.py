@@ -43,9 +43,6 @@ class Halted(BadInput):
         super().__init__(f"Stopped with {done} of {len(scores)} runs recorded. {why}")
         self.scores = scores
 
-    def _render_traceback_(self) -> list[str]:
-        return [str(self)]  # what a notebook shows, in place of a traceback
-
 
 class Interrupted(KeyboardInterrupt):
     def _render_traceback_(self) -> list[str]:
