@@ -22,9 +22,10 @@ lazy from larkfield.measure import frames, plots
 lazy from larkfield.measure.comparison import changes, compare, floor
 lazy from larkfield.measure.economics import Assumptions
 lazy from larkfield.measure.export import read_sheet, write_csv, write_sheet
+lazy from larkfield.measure.logs import read_logs
 lazy from larkfield.measure.recommendation import recommend
 lazy from larkfield.measure.report import write_report
-lazy from larkfield.measure.statistics import paired_p
+lazy from larkfield.measure.statistics import paired_p, pass_k, wilson
 lazy from larkfield.models.chat import (
     Answer,
     ProviderError,
@@ -42,10 +43,10 @@ lazy from larkfield.runtime.loop import JsonSteps, ToolCalls, loop
 lazy from larkfield.runtime.proposal import Action, Proposal, Stuck, person
 lazy from larkfield.runtime.ticket import Ticket
 lazy from larkfield.runtime.tool import Failure, result_text, tool
-lazy from larkfield.runtime.trace import Run
+lazy from larkfield.runtime.trace import Read, Run, Said
 lazy from larkfield.workbook import show
 lazy from larkfield.workbook.approver import Approver
-lazy from larkfield.workbook.explorer import Board, Explorer
+lazy from larkfield.workbook.explorer import Board, Explorer, LogExplorer
 lazy from larkfield.workbook.labeller import Labeller
 
 __all__ = [name for name in globals() if not name.startswith("_")]

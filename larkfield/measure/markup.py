@@ -15,6 +15,7 @@ from larkfield.runtime.trace import Decider
 
 # Code is green, square and marked ⚙. The model is blue, round and marked ✦.
 LOOKS = {"code": ("#2e9e5b", "3px", "⚙"), "model": ("#3b82f6", "14px", "✦")}
+LOOKS["customer"] = "#888888", "14px", "✉"
 RIGHT, WRONG, PLAIN = "#2e9e5b", "#e08a00", "var(--jp-border-color1, #bbb)"
 SIGNS = {True: "✓", False: "✗", None: "?"}
 HYPHENATED = re.compile(r"\b\w{1,20}(?:-\w{1,20}){1,2}\b")  # LK-640436, chat-strong

@@ -68,7 +68,7 @@ def canvas(
 
 
 def box(panel: Axes, x: float, y: float, words: str, by: Decider | None, height: float) -> None:
-    shade = {"code": GREEN, "model": BLUE, None: GREY}[by]
+    shade = {"code": GREEN, "model": BLUE}.get(by or "", GREY)
     corners = "round,pad=0,rounding_size=0.16" if by == "model" else "square,pad=0"
     corner = x - 0.4, y - height / 2
     panel.add_patch(FancyBboxPatch(corner, 0.8, height, corners, fc=f"{shade}1c", ec=shade, lw=1.8))

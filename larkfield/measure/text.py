@@ -9,7 +9,7 @@ from larkfield.measure.scoring import Score
 from larkfield.measure.tasks import Task
 from larkfield.models.chat import Json, as_text
 from larkfield.runtime.tool import Failure
-from larkfield.runtime.trace import Asked, Decided, Decision, Event, Read, Rejected, Run
+from larkfield.runtime.trace import Asked, Decided, Decision, Event, Read, Rejected, Run, Said
 
 DECISIONS: dict[Decision, str] = {
     "request": "what is asked",
@@ -90,11 +90,12 @@ def event_text(event: Event) -> str:
             tokens = f"{figure(answer.tokens_in)} tokens in, {figure(answer.tokens_out)} out"
             return f"a call to {event.request.model} ({tokens}) {answer.flaw}".strip()
         case Read(tool=tool, arguments=arguments, result=result):
-            outcome = f"failed: {result.error}" if isinstance(result, Failure) else "ok"
+            outcome = "answered" if isinstance(result, str) else "ok"  # words may tell of an error
+            outcome = f"failed: {result.error}" if isinstance(result, Failure) else outcome
             return f"{tool}({', '.join(map(as_text, arguments.values()))}): {outcome}"
         case Rejected(why=why):
             return f"rejects the answer: {why}"
-        case Decided(what=what):
+        case Decided(what=what) | Said(words=what):
             return str(what)
     return str(event)
 

@@ -10,7 +10,7 @@ from larkfield.runtime.proposal import Proposal
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import Fault
 
-Decider = Literal["code", "model"]
+Decider = Literal["code", "model", "customer"]  # a customer speaks only in a chat log
 Decision = Literal["request", "record", "facts", "proposal", "reply"]
 Stop = Literal[
     "finished",
@@ -62,6 +62,13 @@ class Decided(Event):
 
 
 @dataclass(frozen=True)
+class Said(Event):
+    """A turn of a conversation, by the customer or by the model."""
+
+    words: str
+
+
+@dataclass(frozen=True)
 class Rejected(Event):
     """Code checked a model's answer and could not use it."""
 
@@ -93,7 +100,7 @@ class Run:
     repeat: int
     events: tuple[Event, ...]
     stop: Stop
-    proposal: Proposal | None = None  # only a finished run has one
+    proposal: Proposal | None = None  # a stopped run has none, and nor has a chat log
     message: str = ""  # why it stopped, or has no reply
     faults: tuple[Fault, ...] = ()  # the task's; those for writes wait for the desk
 

@@ -1,7 +1,7 @@
 """The explorer: pick a ticket, a design and a model, then step through the run."""
 
 import traceback
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import batched, count
@@ -12,6 +12,7 @@ from larkfield.measure.bench import Bench
 from larkfield.measure.markup import SIGNS, pre, shown
 from larkfield.measure.tasks import Task
 from larkfield.measure.text import printable
+from larkfield.runtime.trace import Read, Run, Said
 from larkfield.workbook.views import views
 from larkfield.workbook.widgets import View, button, fill, frame, menu, row
 
@@ -153,6 +154,40 @@ class Board(Explorer):
             tile = self.tiles[task.task_id]
             tile.description, tile.button_style = SIGNS[success], "warning" * (success is False)
         self.marked = self.pair
+
+
+class LogExplorer(View):
+    """Read logged conversations. `about` gives your own words on a run, such as why it fails."""
+
+    def __init__(self, runs: Sequence[Run], about: Callable[[Run], object] | None = None) -> None:
+        self.runs, self.about = runs, about
+        titles = (printable(f"{run.ticket.task_id}, repeat {run.repeat}") for run in runs)
+        self.choice = menu("Conversation", [*zip(titles, count())], 0 if runs else None)
+        self.choice.observe(lambda _: self.load(), "value")
+        self.only_calls = ipywidgets.Checkbox(description="Only the tool calls", indent=False)
+        self.only_calls.observe(lambda _: self.load(), "value")
+        self.note = ipywidgets.HTML("" if runs else "There is no conversation to show.")
+        self.turns = ipywidgets.HTML(layout={"max_height": "520px", "overflow": "auto"})
+        self.load()
+        # A log holds people's words, so none of them goes on the page that is saved.
+        page = f"<p>In JupyterLab, you can read {len(runs):,} conversations here.</p>"
+        widget = frame(row(self.choice, self.only_calls), self.note, self.turns)
+        super().__init__("The explorer", page, widget)
+
+    def load(self) -> None:
+        if self.choice.value is None:
+            return
+        run = self.runs[self.choice.value]
+        turns = enumerate((event for event in run.events if isinstance(event, Said | Read)), 1)
+        self.turns.value = "".join(
+            views.turn(number, event)
+            for number, event in turns
+            if isinstance(event, Read) or not self.only_calls.value
+        )
+        try:
+            self.note.value = views.note("", self.about(run)) if self.about else ""
+        except Exception:  # in a callback, nobody would see it raised
+            self.note.value = pre(traceback.format_exc())
 
 
 def with_tasks(bench: Bench, tasks: Sequence[Task]) -> Bench:

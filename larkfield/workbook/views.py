@@ -11,7 +11,7 @@ from larkfield.files import read_text
 from larkfield.measure import text
 from larkfield.measure.markup import LOOKS, SIGNS, templates
 from larkfield.measure.scoring import Score
-from larkfield.models.chat import ChatRequest
+from larkfield.models.chat import ChatRequest, as_text
 from larkfield.runtime.proposal import Action
 from larkfield.runtime.tool import result_text
 from larkfield.runtime.trace import deciders_of
@@ -59,13 +59,16 @@ def parts_of(request: ChatRequest) -> Iterator[tuple[str, str]]:
         if offer:
             yield name, json.dumps(offer)
     for message in request.messages:
-        calls = message.get("tool_calls", [])
-        asked = ("{name}({arguments})".format(**call["function"]) for call in calls)
-        yield message["role"], "\n".join(filter(None, [message["content"], *asked]))
+        calls = message.get("tool_calls") or []
+        asked = (f"{c['function']['name']}({c['function'].get('arguments') or ''})" for c in calls)
+        yield (
+            message["role"],
+            "\n".join(map(as_text, filter(None, [message.get("content"), *asked]))),
+        )
 
 
-def indented(result: object) -> str:
-    return json.dumps(json.loads(result_text(result)), indent=1, ensure_ascii=False)
+def indented(result: object, indent: int | None = 1) -> str:
+    return json.dumps(json.loads(result_text(result)), indent=indent, ensure_ascii=False)
 
 
 HELPERS = {f.__name__: f for f in (what_is_wrong, parts_of, indented, deciders_of)}
