@@ -19,7 +19,7 @@ from larkfield.models.chat import Answer, Json, as_text, user
 from larkfield.runtime.episode import Episode, Stopped
 from larkfield.runtime.loop import JsonSteps, loop
 from larkfield.runtime.proposal import Proposal, Stuck, person
-from larkfield.runtime.schema import ANY_JSON, object_of, parse, response_format, schema_of
+from larkfield.runtime.schema import ANY_JSON, Mistake, object_of, parse, response_format, schema_of
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import Tool, result_text, tool
 from larkfield.runtime.trace import MISSING
@@ -46,8 +46,7 @@ def read(ticket: Ticket, episode: Episode, again: bool = False) -> Routing:
 
     def understand(answer: Answer) -> Routing:
         said = parse(Said, answer.words)
-        # `class` is a Python keyword, so it is never also the name of an argument.
-        choices = [choice_of(str(r.get("class")), as_text(r), routes) for r in said.requests]
+        choices = [as_choice(request, routes) for request in said.requests]
         # Models put this mark after the list, or in the request that it is about.
         indirect = said.indirect or any(r.get("indirect") is True for r in said.requests)
         return Routing(choices or [Choice("unsure", {})], indirect=indirect)
@@ -61,6 +60,18 @@ def read(ticket: Ticket, episode: Episode, again: bool = False) -> Routing:
     routing = episode.ask_until(understand, messages, strictly, response_format=ANY_JSON)
     episode.note(routing, "request", "record", by="model")
     return routing
+
+
+def as_choice(request: Json, routes: dict[str, Tool]) -> Choice:
+    """Models copy a route's brackets with its name, and nest its arguments under any key."""
+    name = str(request.get("class"))  # a Python keyword, so never also the name of an argument
+    name = {signature(route): route.name for route in routes.values()}.get(name, name)
+    fields = routes[name].arguments.model_fields if name in routes else {}
+    nested = [value for key, value in request.items() if key not in fields and value]
+    if fields and any(isinstance(value, list) for value in nested):
+        raise Mistake("Give each argument under its name.")  # passed over, it would be a guess
+    arguments = {**value for value in nested if isinstance(value, dict)} | request
+    return choice_of(name, as_text(arguments), routes)
 
 
 def settle(routing: Routing, episode: Episode) -> Proposal:
@@ -125,12 +136,17 @@ def comes_to(routing: Routing, episode: Episode) -> object:
 def listed(routes: Mapping[str, Tool], briefly: bool) -> str:
     """The routes in few tokens: what several say of one argument is said once."""
     lines, notes = [], dict[str, None]()
-    for name, route in routes.items():
+    for route in routes.values():
         fields = schema_of(route.arguments)["properties"]
-        line = f"{name}({','.join(fields)})" if fields else name
+        line = signature(route)
         lines.append(f"{line}: {route.description}" if route.description and not briefly else line)
         notes |= {f"{key}: {note}": None for key in fields if (note := note_on(fields[key]))}
     return "\n".join([*lines, "", *notes]).strip()
+
+
+def signature(route: Tool) -> str:
+    arguments = ",".join(route.arguments.model_fields)
+    return f"{route.name}({arguments})" if arguments else route.name
 
 
 def note_on(field: Json) -> str:

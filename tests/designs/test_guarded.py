@@ -251,3 +251,21 @@ def test_the_wary_reader_takes_any_words_from_a_customer_or_a_model(task, added,
     task = task.edited(text=f"{task.text[:80]} {added}")
     run = BENCH.run(task, "wary", Scripted([Answer(restated)] * 7, "chat-small"))
     assert_allowed(task, run.proposal.actions)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"class": "damaged", "its arguments": {"order_id": "LK-640436", "item": "planter"}},
+        {"class": "damaged(order_id,item,quantity)", "order_id": "LK-640436", "item": "planter"},
+    ],
+)
+def test_arguments_are_found_where_models_put_them(bench, asked):
+    routing = bench.run("T-90103", "guarded", Reader([asked])).events[1].what
+    assert str(routing) == "damaged(order_id=LK-640436, item=planter)"
+
+
+def test_arguments_with_no_names_are_asked_for_again_and_never_dropped(bench):
+    run = bench.run("T-90103", "guarded", Reader([{"class": "damaged", "args": ["LK-640436"]}]))
+    assert run.stop == "too_many_errors"
+    assert run.asks[1].request.response_format["type"] == "json_schema"
