@@ -17,6 +17,8 @@ from larkfield.lessons import (  # each registers its questions and exercises
     nb11_injection,
     nb12_memory,
     nb13_own_case,
+    nb14_benchmark,
+    nb15_open_data,
 )
 from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, lesson_bench, practice, right
 from larkfield.lessons.exercises import safely
