@@ -135,7 +135,7 @@ def parser() -> Parser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     # A command is short, and keeps most of what it makes. Sweeping it for garbage only costs time.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -153,8 +153,3 @@ def journal(path: Path, key: str) -> Iterator[dict[str, Any]]:
         if not isinstance(entry, dict) or entry.get("format") != FORMAT or key not in entry:
             raise BadInput(f"{path}, line {number}: not an entry in format {FORMAT}.")
         yield entry
-
-
-def first_by(key: str, path: Path) -> dict[str, dict[str, Any]]:
-    """The first entry for each value of `key`. A later one never replaces it."""
-    return {entry[key]: entry for entry in reversed([*journal(path, key)])}

@@ -177,15 +177,17 @@ def order_of(dates: Iterable[str]) -> str | None:
 def day_in(cell: object, info: ValidationInfo) -> object:
     if not isinstance(cell, str):
         return cell
-    days, order = readings_of(cell), (info.context or {}).get("date_order")
-    if order in days:
+    days = readings_of(cell)
+    if len(distinct := set(days.values())) == 1:
+        return distinct.pop()
+    # The context's `date_order()` looks through the file's other dates.
+    if days and info.context and (order := info.context["date_order"]()) in days:
         return days[order]
-    if len(distinct := set(days.values())) != 1:
-        cause = "this date could be read two ways" if days else "this is not a full date"
-        raise ValueError(f"{cause}. Write it as YYYY-MM-DD")
-    return distinct.pop()
+    cause = "this date could be read two ways" if days else "this is not a full date"
+    raise ValueError(f"{cause}. Write it as YYYY-MM-DD")
 
 
+@lru_cache(maxsize=4096)
 def amount_in(cell: str) -> Decimal:
     found = AMOUNT.fullmatch(cell.strip("$ \xa0"))
     if not found:

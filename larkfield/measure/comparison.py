@@ -26,9 +26,11 @@ MEANS = "model_calls", "tool_calls", "tokens_in", "tokens_out", "tokens", "secon
 COUNTS = "success", "wrong_change", "dollars_at_stake", "missed_person"  # these need a label
 
 
-def summarise(scores: Sequence[Score], disputed: Collection[str] | None = None) -> Json:
+def summarise(
+    scores: Sequence[Score], disputed: Collection[str] | None = None, rows: Sequence[Json] = ()
+) -> Json:
     """One repeat of one design on one model. With any run missing there is no score."""
-    rows = [score.row() for score in scores]
+    rows = rows or [score.row() for score in scores]
     labelled = [row for row, score in zip(rows, scores, strict=True) if score.task.expected]
     missing = sum(score.missing for score in scores)
     summary: Json = {key: rows[0][key] for key in ("design", "model", "repeat")}
@@ -57,11 +59,16 @@ def summarise(scores: Sequence[Score], disputed: Collection[str] | None = None) 
     return summary
 
 
-def by_slice(scores: Iterable[Score]) -> dict[str, Json]:
-    slices = defaultdict(list)
-    for score in scores:
-        slices[score.task.slice].append(score)
-    return {name: summarise(part) for name, part in slices.items()}
+def by_slice(scores: Sequence[Score]) -> tuple[dict[str, Json], Json]:
+    """A summary of each slice, and one of the whole."""
+    rows, places = [score.row() for score in scores], defaultdict(list)
+    for n, score in enumerate(scores):
+        places[score.task.slice].append(n)
+    slices = {
+        name: summarise([scores[n] for n in part], rows=[rows[n] for n in part])
+        for name, part in places.items()
+    }
+    return slices, summarise(scores, rows=rows)
 
 
 def own(scores: Iterable[Score]) -> bool:

@@ -87,7 +87,7 @@ def summary_cells(summary: Json) -> list[str]:
 
 def evaluation_text(scores: Sequence[Score]) -> str:
     """One design on one model, slice by slice."""
-    run, slices, whole = scores[0].run, by_slice(scores), summarise(scores)
+    run, (slices, whole) = scores[0].run, by_slice(scores)
     parts = [printable(f"{pair_name(run.design, run.model, own(scores))}, repeat {run.repeat}")]
     if unlabelled := [s for s in scores if not s.task.expected and not s.missing]:
         parts.append(proposals_text(unlabelled))

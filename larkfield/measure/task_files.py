@@ -75,7 +75,9 @@ def load_tasks(source: Any, desk: HelpDesk, columns: Columns = frozendict()) -> 
         # One spelling of each name: the records' own for a customer, and the first for a slice.
         customer = desk.find_customer and desk.find_customer(task.customer_id)
         part = slices.setdefault(task.slice.strip().casefold(), task.slice.strip())
-        tasks.append(task.edited(customer_id=customer or task.customer_id, slice=part))
+        if (customer or task.customer_id, part) != (task.customer_id, task.slice):
+            task = task.edited(customer_id=customer or task.customer_id, slice=part)
+        tasks.append(task)
     return tasks
 
 
@@ -168,8 +170,9 @@ def one_for_each_ticket(records: list[tuple[str, Json]]) -> Placed:
     threads: dict[str, list[tuple[str, Json]]] = {}
     for place, record in records:
         threads.setdefault(str(record.get("task_id", place)).strip(), []).append((place, record))
-    for task_id, thread in threads.items():
-        if len(thread) == 1:
+    records.clear()  # each is let go once it is a task, which halves the memory of a large file
+    for task_id in [*threads]:
+        if len(thread := threads.pop(task_id)) == 1:
             yield thread[0]
             continue
         rows = in_order([row for _, row in thread])

@@ -141,8 +141,8 @@ def require_fit(place: str, task: Task, desk: HelpDesk) -> None:
         task.expected.require_fit(place, desk)
     for fault in task.faults:
         tools = {plain(name): name for name in (*desk.reads, *desk.kinds_of_action)}
-        meant = get_close_matches(plain(fault.tool), tools, cutoff=0.85)
-        if meant and fault.tool not in tools.values():
+        is_known = fault.tool in tools.values()
+        if not is_known and (meant := get_close_matches(plain(fault.tool), tools, cutoff=0.85)):
             raise BadInput(
                 f"{place}: a fault names the tool {fault.tool}. Is it {tools[meant[0]]}?"
             )

@@ -36,12 +36,13 @@ COMMON: dict[Language, str] = {
     "não meu uma obrigado",
 }
 WORDS = {language: set(words.split()) for language, words in COMMON.items()}
+WORD = re.compile(r"[^\W\d_]+")
 
 
 def language_of(text: str) -> Language:
     """Tell English from French from anything else, by each language's commonest words."""
-    words = re.findall(r"[^\W\d_]+", text.lower())
-    if sum(word > "\u0250" for word in words) > len(words) / 2:  # mostly not in Latin letters
-        return "other"
+    words = WORD.findall(text.lower())
+    if not text.isascii() and sum(word > "\u0250" for word in words) > len(words) / 2:
+        return "other"  # mostly not in Latin letters
     # A tie goes to the first, so a short ticket with no common word is English.
-    return max(WORDS, key=lambda language: sum(word in WORDS[language] for word in words))
+    return max(WORDS, key=lambda language: sum(map(WORDS[language].__contains__, words)))

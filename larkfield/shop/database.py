@@ -2,9 +2,11 @@
 
 import re
 import sqlite3
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from difflib import get_close_matches
+from functools import cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import Annotated, Any, Literal, Protocol
@@ -197,9 +199,9 @@ def create_shop(db: sqlite3.Connection, folder: Path) -> None:
         path = file_in(folder, table, *TABLE_FILES)
         if table != "reshipments" or path.exists():
             columns = [name for name in shape.model_fields if name != "note"]
-            fill(db, table, shape, records(path, columns, ["note"]), today)
+            fill(db, table, shape, partial(records, path, columns, ["note"]), today)
     own = file_in(folder, "passages", ".jsonl", ".json")
-    passages = json_lines(own if own.exists() else SHOP / "passages.jsonl")
+    passages = partial(json_lines, own if own.exists() else SHOP / "passages.jsonl")
     fill(db, "passages", PassageRow, passages, today)
     for query, cause in SLIPS.items():
         for names in db.execute(query):
@@ -229,12 +231,16 @@ def calendar_in(folder: Path) -> Calendar:
     return calendar
 
 
-def fill(db: sqlite3.Connection, table: str, shape: type[Row], placed: Placed, today: str) -> None:
+def fill(
+    db: sqlite3.Connection, table: str, shape: type[Row], rows: Callable[[], Placed], today: str
+) -> None:
+    @cache
+    def date_order() -> str | None:
+        return order_of(row[name] for _, row in rows() for name in row if name.endswith("_on"))
+
     insert = f"INSERT INTO {table} VALUES ({', '.join(f':{name}' for name in shape.model_fields)})"
-    rows = list(placed)
-    order = order_of(str(row[name]) for _, row in rows for name in row if name.endswith("_on"))
-    for place, record in rows:
-        row = checked(shape, place, record, date_order=order).model_dump(mode="json")
+    for place, record in rows():
+        row = checked(shape, place, record, date_order=date_order).model_dump(mode="json")
         if table == "order_items":
             row["box"] = box_of(db, place, row)
         if (row.get("delivered_on") or "") > today:

@@ -63,6 +63,8 @@ USED = phrases("I used, I have used, I've used, used it, tried it, utilisé")
 NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "deux": 2, "trois": 3} | {
     str(number): number for number in range(2, 13)
 }
+SO_MANY_OF = re.compile(rf"\b({'|'.join(NUMBERS)}) (of|des|sur)\b")
+WORD = re.compile(r"\w+")
 
 
 def fixed(
@@ -110,7 +112,7 @@ def requests_in(text: str, keywords: Keywords) -> list[Request]:
 
 def requests_of(kind: str, text: str) -> list[Request]:
     wishes = [wish for wish, phrases in PREFERS.items() if says(text, phrases)]
-    count = re.search(rf"\b({'|'.join(NUMBERS)}) (of|des|sur)\b", text.lower())
+    count = SO_MANY_OF.search(text.lower())
     request = Request(
         kind="unsure",
         item=text,  # the order's own product names are looked for in it later
@@ -125,10 +127,15 @@ def requests_of(kind: str, text: str) -> list[Request]:
 
 def says(text: str, phrases: Sequence[str]) -> bool:
     """Whole words only, so that "sue" is not found in "issue"."""
-    words = as_words(text)
-    return any(as_words(phrase) in words for phrase in phrases)
+    return any(map(as_words(text).__contains__, spelled(tuple(phrases))))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
+def spelled(phrases: tuple[str, ...]) -> list[str]:
+    return [*map(as_words, phrases)]
+
+
+@lru_cache(maxsize=256)
 def as_words(text: str) -> str:
-    return " ".join(["", *re.findall(r"\w+", re.sub("['\u2019]", "", text.lower())), ""])
+    text = text.lower().replace("'", "").replace("\u2019", "")
+    return f" {' '.join(WORD.findall(text))} "

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from larkfield.runtime.episode import Episode
@@ -83,9 +84,10 @@ def named(words: str | None, items: Iterable[Item | Line]) -> set[str]:
     return {sku for sku, count in shared.items() if count == most > 0}
 
 
-def stems(text: str) -> set[str]:
-    words = re.findall(r"[^\W\d_]{3,}|\d+", text.lower())
-    return {re.sub(r"(es|s|e)$", "", word) for word in words if word not in FILLER}
+@lru_cache(maxsize=4096)  # the same products come up again and again
+def stems(text: str) -> frozenset[str]:
+    words = set(re.findall(r"[^\W\d_]{3,}|\d+", text.lower())) - FILLER
+    return frozenset(word.removesuffix("s").removesuffix("e") for word in words)
 
 
 def must_read(episode: Episode, tool: str, order_id: str) -> Any:

@@ -6,6 +6,7 @@ The customer always comes from the ticket, so no argument can reach another cust
 import re
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from larkfield.runtime.ticket import Ticket
@@ -117,6 +118,7 @@ def items_of(shop: Shop, order_id: str) -> tuple[Item, ...]:
     )
 
 
+@lru_cache(maxsize=4096)  # counting business days is slow, and many boxes share their dates
 def tracked(calendar: Calendar, box: str, shipped: str, delivered: str, note: str) -> Box:
     shipped_on, delivered_on = day(shipped), day(delivered)
     due_on = calendar.due_on(shipped_on) if shipped_on else None
