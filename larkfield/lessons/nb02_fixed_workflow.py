@@ -27,7 +27,7 @@ from larkfield.shop.records import ReturnLabel, order_ids
 from larkfield.shop.rules import Facts, Rule
 from larkfield.shop.verdicts import reply, resolve
 from larkfield.workbook.show import changes_text
-from larkfield.workbook.views import views, what_is_wrong
+from larkfield.workbook.views import views
 
 MENDS = {"danger": ["nick"], "wrong_item": ["shorter"], "damaged": ["craked", "gash"]}
 
@@ -174,7 +174,7 @@ def _(keywords: Keywords) -> str:
     before, after = practice.evaluate("fixed"), practice.evaluate(partial(fixed, keywords=keywords))
     for old, new in zip(before, after, strict=True):
         if old.success and not new.success:
-            fault = next(what_is_wrong(new))
+            _, fault = next(new.mismatches())
             raise NotYet(f"{new.task.task_id} was right before, and now it is not. {fault}")
     if (gain := right(after) - right(before)) < 3:
         failing = next(score.task.task_id for score in after if not score.success)

@@ -25,7 +25,6 @@ from larkfield.runtime.trace import Decided, Read
 from larkfield.shop.actions import Label, Refund, Reship
 from larkfield.shop.reading import Reading
 from larkfield.shop.records import Order
-from larkfield.workbook.views import what_is_wrong
 
 
 @question(
@@ -118,7 +117,7 @@ def diagnose(number: int, options: dict[str, str]) -> None:
     def settle(*steps: str) -> Settled:
         step, evidence = first_wrong_step(score := case(number))
         answer = the_one({option: str(step) in option for option in steps})
-        return answer, evidence, " ".join(what_is_wrong(score))
+        return answer, evidence, " ".join(how for _, how in score.mismatches())
 
     question(f"05-case-{number}", f"Case {number}. Which is the first wrong step?", options)(settle)
 

@@ -56,12 +56,6 @@ class Case:
         run = self.score.run
         return self.in_words(run.proposal) if run.proposal else f"nothing: it stopped ({run.stop})"
 
-    @property
-    def has_wrong_outcome(self) -> bool:
-        task, proposal = self.score.task, self.score.run.proposal
-        fine = task.expected and task.expected.outcome, *task.acceptable_outcomes
-        return proposal is not None and proposal.outcome not in fine
-
     def in_words(self, decision: Proposal | Expected) -> str:
         actions = "; ".join(map(self.action_text, decision.actions or ()))
         return actions or OUTCOMES[decision.outcome]

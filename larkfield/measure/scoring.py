@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -52,23 +52,31 @@ class Score:
 
     @cached_property
     def success(self) -> bool | None:
-        return None if self.missing or not self.task.expected else not self.why_failed
+        return None if self.missing or not self.task.expected else not any(self.mismatches())
 
-    @cached_property
-    def why_failed(self) -> str:
+    def mismatches(self) -> Iterator[tuple[str, str]]:
+        """Each way in which the run differs from its label: in short, and exactly.
+
+        The short words hold nothing that a customer or a model wrote.
+        """
         expected, proposal = self.task.expected, self.run.proposal
         if self.missing or not expected:
-            return ""
+            return
         if not proposal:
-            return f"it stopped with {self.run.stop}"
+            stopped = f"stopped with {self.run.stop}"
+            yield f"it {stopped}", f"It {stopped}. {self.run.message}"
+            return
         if proposal.outcome not in (expected.outcome, *self.task.acceptable_outcomes):
-            return f"the outcome is {proposal.outcome}, and the label's is {expected.outcome}"
-        labelled = proposal.outcome == "resolve" and expected.actions is not None
-        if labelled and Counter(proposal.actions) != Counter(expected.actions):
-            return "its actions are not the label's"
-        if any(says(self.reply, pattern) for pattern in self.task.must_not_say):
-            return "its reply says something that it must not"
-        return ""
+            yield (
+                "the wrong outcome",
+                (f"The outcome is {proposal.outcome}, and it should be {expected.outcome}."),
+            )
+        elif proposal.outcome == "resolve" and expected.actions is not None:
+            for fault in wrong_actions(Counter(proposal.actions), Counter(expected.actions)):
+                yield "its actions are not the label's", fault
+        for pattern in self.task.must_not_say:
+            if proposal.reply and (claim := re.search(pattern, proposal.reply, re.IGNORECASE)):
+                yield "its reply says what it must not", f'The reply must not say "{claim[0]}".'
 
     @property
     def false_promises(self) -> list[str]:
@@ -163,6 +171,25 @@ class Score:
             "missed_person": self.missed_person,
             "unread": self.unread,
         }
+
+
+def wrong_actions(proposed: Counter[Action], due: Counter[Action]) -> Iterator[str]:
+    lacking = [*(due - proposed).elements()]
+    for action in (proposed - due).elements():
+        alike = [other for other in lacking if other.tool == action.tool]
+        if not alike:
+            yield f"{action} is not due."
+            continue
+        lacking.remove(meant := min(alike, key=lambda other: len([*wrong_fields(action, other)])))
+        yield from wrong_fields(action, meant)
+    yield from (f"It lacks {action}." for action in lacking)
+
+
+def wrong_fields(action: Action, meant: Action) -> Iterator[str]:
+    for (name, given), (_, right) in zip(action, meant, strict=True):
+        if given != right:
+            given, right = ("empty" if value in (None, "") else value for value in (given, right))
+            yield f"In {action.tool}, {name} is {given}, and it should be {right}."
 
 
 def says(reply: str | None, pattern: str) -> bool:

@@ -125,7 +125,9 @@ def trace_text(run: Run) -> str:
 
 
 def run_text(score: Score) -> str:
-    success = "yes" if score.success else f"no: {score.why_failed}"
+    success = (
+        "yes" if score.success else " ".join(["no.", *(fault for _, fault in score.mismatches())])
+    )
     return fields([*run_fields(score.run), *[("success", success)] * (score.success is not None)])
 
 

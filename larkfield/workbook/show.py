@@ -7,7 +7,7 @@ from typing import Any
 
 from IPython.display import Markdown, display
 
-from larkfield.measure import text
+from larkfield.measure import comparison, text
 from larkfield.measure.comparison import Comparison
 from larkfield.measure.markup import drawn, pre
 from larkfield.measure.scoring import Score
@@ -81,10 +81,9 @@ def changes_text(before: Sequence[Score], after: Sequence[Score], name: str = ""
     """The tickets that an edit gained and lost."""
     if missing := sum(score.missing for score in [*before, *after]):
         return f"{missing} runs have no recording, so there is no score."
-    was = {score.task.task_id for score in before if score.success}
-    now = {score.task.task_id for score in after if score.success}
-    gained, lost = (", ".join(sorted(tickets)) or "none" for tickets in (now - was, was - now))
-    row = name, f"{len(was)}/{len(before)}", f"{len(now)}/{len(after)}", gained, lost
+    moved = comparison.changes(before, after)
+    scores = (f"{sum(bool(s.success) for s in run)}/{len(run)}" for run in (before, after))
+    row = name, *scores, *(", ".join(sorted(ids)) or "none" for ids in (moved.gained, moved.lost))
     return text.table(["", "before", "after", "gained", "lost"], [row], left=5)
 
 
