@@ -10,8 +10,7 @@ lazy from larkfield.designs.agent import (
     structured_messages,
     until_it_proposes,
 )
-lazy from larkfield.designs.check import checked, with_check
-lazy from larkfield.designs.guarded import guarded
+lazy from larkfield.designs.guarded import checked, guarded, with_check
 lazy from larkfield.designs.prompts import initial_messages
 lazy from larkfield.designs.replies import in_plain_words, with_reply, with_true_reply
 lazy from larkfield.designs.routes import combine, router

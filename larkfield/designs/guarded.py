@@ -11,17 +11,16 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from larkfield.designs.check import checked
 from larkfield.designs.prompts import initial_messages
 from larkfield.designs.replies import with_true_reply
 from larkfield.designs.routes import Choice, Routing, choice_of, combine, routes_of, take
 from larkfield.models.chat import Answer, Json, as_text, user
-from larkfield.runtime.episode import Episode, Stopped
+from larkfield.runtime.episode import Design, Episode, Stopped
 from larkfield.runtime.loop import JsonSteps, loop
 from larkfield.runtime.proposal import Proposal, Stuck, person
 from larkfield.runtime.schema import ANY_JSON, Mistake, object_of, parse, response_format, schema_of
 from larkfield.runtime.ticket import Ticket
-from larkfield.runtime.tool import Tool, result_text, tool
+from larkfield.runtime.tool import Tool, awaited, result_text, tool
 from larkfield.runtime.trace import MISSING
 
 MOST_REQUESTS = 6
@@ -165,3 +164,22 @@ def shape_of(routes: Mapping[str, Tool]) -> Json:
     ]
     listing = {"type": "array", "items": {"anyOf": requests}, "maxItems": MOST_REQUESTS}
     return object_of(gist=TEXT, requests=listing, indirect={"type": "boolean"})
+
+
+def checked(proposal: Proposal, episode: Episode) -> Proposal:
+    check = episode.help_desk.check
+    if check is None or proposal.outcome == "hand_to_person":
+        return proposal
+    if why_not := check(episode, proposal.actions):
+        episode.note(f"the check fails: {why_not}", "proposal")
+        return person("check", why_not)
+    if proposal.actions:
+        episode.note("the check passes: the records allow every action")
+    return proposal
+
+
+def with_check(design: Design, ticket: Ticket, episode: Episode) -> Proposal:
+    """Any design, then the check. A refused proposal's reply promised too much, so it goes too."""
+    proposal: Proposal = awaited(design(ticket, episode))
+    verdict = checked(proposal, episode)
+    return proposal if verdict is proposal else with_true_reply(verdict, episode)

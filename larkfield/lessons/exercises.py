@@ -11,8 +11,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 from larkfield.workbook import show
-from larkfield.workbook.views import views
-from larkfield.workbook.widgets import View
+from larkfield.workbook.widgets import View, views
 
 
 class NotYet(Exception):

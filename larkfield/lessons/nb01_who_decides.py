@@ -15,7 +15,7 @@ from larkfield.lessons.exercises import compare
 from larkfield.measure.text import DECISIONS, table
 from larkfield.runtime.tool import Failure, result_text
 from larkfield.runtime.trace import Run
-from larkfield.workbook.views import views
+from larkfield.workbook.widgets import views
 
 
 @question(

@@ -27,7 +27,7 @@ from larkfield.shop.records import ReturnLabel, order_ids
 from larkfield.shop.rules import Facts, Rule
 from larkfield.shop.verdicts import reply, resolve
 from larkfield.workbook.show import changes_text
-from larkfield.workbook.views import views
+from larkfield.workbook.widgets import views
 
 MENDS = {"danger": ["nick"], "wrong_item": ["shorter"], "damaged": ["craked", "gash"]}
 

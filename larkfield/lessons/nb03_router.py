@@ -19,7 +19,7 @@ from larkfield.lessons.exercises import compare
 from larkfield.measure.text import table
 from larkfield.runtime.trace import Decided
 from larkfield.shop.reading import Kind, Reading, Request
-from larkfield.workbook.views import views
+from larkfield.workbook.widgets import views
 
 
 @question(

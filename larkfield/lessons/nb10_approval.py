@@ -8,7 +8,7 @@ from larkfield.lessons.course import Settled, bench, exercise, question, solved,
 from larkfield.lessons.exercises import expect, trying
 from larkfield.runtime.tool import Fault
 from larkfield.workbook.approver import CLOSED
-from larkfield.workbook.views import views
+from larkfield.workbook.widgets import views
 
 FOLDERS: list[TemporaryDirectory[str]] = []  # each is removed when the kernel ends
 

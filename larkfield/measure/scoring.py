@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
+from larkfield.designs.replies import false_promises
 from larkfield.measure.tasks import Task
 from larkfield.models.chat import Json
 from larkfield.runtime.help_desk import HelpDesk
-from larkfield.runtime.promises import false_promises
 from larkfield.runtime.proposal import Action
 from larkfield.runtime.ticket import language_of
 from larkfield.runtime.tool import Failure

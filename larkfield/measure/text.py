@@ -125,9 +125,7 @@ def trace_text(run: Run) -> str:
 
 
 def run_text(score: Score) -> str:
-    success = (
-        "yes" if score.success else " ".join(["no.", *(fault for _, fault in score.mismatches())])
-    )
+    success = "yes" if score.success else "no. " + " ".join(how for _, how in score.mismatches())
     return fields([*run_fields(score.run), *[("success", success)] * (score.success is not None)])
 
 

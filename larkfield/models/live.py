@@ -27,9 +27,17 @@ from larkfield.models.chat import (
     user,
 )
 from larkfield.models.clients import connect, key_variable_for
-from larkfield.models.completions import BrokeOff, Filtered, NoRoom, answer_in
+from larkfield.models.completions import (
+    BrokeOff,
+    Filtered,
+    NoRoom,
+    Quirks,
+    after_refusal,
+    answer_in,
+    body_for,
+    with_more_room,
+)
 from larkfield.models.profiles import Profile
-from larkfield.models.quirks import Quirks, after_refusal, body_for, with_more_room
 from larkfield.models.recordings import Recordings, origin_of
 
 TRIES = 3  # for an answer that broke off. The client itself tries a failed call as often.

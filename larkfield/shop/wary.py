@@ -8,7 +8,7 @@ A name in quotes, as in says(words, "refusal"), is a list in wary.toml.
 import re
 from collections.abc import Callable, Sequence
 
-from larkfield.designs.check import checked
+from larkfield.designs.guarded import checked
 from larkfield.designs.prompts import initial_messages
 from larkfield.designs.replies import with_true_reply
 from larkfield.runtime.episode import Episode

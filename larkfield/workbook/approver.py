@@ -8,8 +8,7 @@ from larkfield.desk.case import NotAllowed, lowest_role, paid_out
 from larkfield.desk.desk import Desk
 from larkfield.files import BadInput
 from larkfield.runtime.tool import Failure
-from larkfield.workbook.views import views
-from larkfield.workbook.widgets import View, button, frame, menu, row
+from larkfield.workbook.widgets import View, button, frame, menu, row, views
 
 CLOSED = {
     "done": "Approved and carried out.",

@@ -13,8 +13,7 @@ from larkfield.measure.markup import prose
 from larkfield.models.chat import Answer, Scripted, calls
 from larkfield.runtime.schema import schema_of
 from larkfield.runtime.trace import Asked, Rejected
-from larkfield.workbook.views import parts_of, views
-from larkfield.workbook.widgets import Form, View, button, fill, frame, menu, row
+from larkfield.workbook.widgets import Form, View, button, fill, frame, menu, parts_of, row, views
 
 
 class BeTheModel(View):

@@ -10,8 +10,7 @@ from larkfield.files import BadInput, home, json_lines, write_whole
 from larkfield.measure.economics import Assumptions, cheapest, monthly_cost, turning_points
 from larkfield.measure.text import figure, table
 from larkfield.models.profiles import with_shipped
-from larkfield.workbook.views import views
-from larkfield.workbook.widgets import View, button, entry, frame, row
+from larkfield.workbook.widgets import View, button, entry, frame, row, views
 
 VOLUME = "tickets a month", "dollars a mistake", "dollars a hand-over"
 GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")  # in any other number, a comma is a point

@@ -13,8 +13,7 @@ from larkfield.measure.markup import SIGNS, pre, shown
 from larkfield.measure.tasks import Task
 from larkfield.measure.text import printable
 from larkfield.runtime.trace import Read, Run, Said
-from larkfield.workbook.views import views
-from larkfield.workbook.widgets import View, button, fill, frame, menu, row
+from larkfield.workbook.widgets import View, button, fill, frame, menu, row, views
 
 AT_ONCE = 200  # tasks; with more, a learner would have to wait
 NOT_RECORDED = "This run was never recorded. Choose another ticket, design or model."

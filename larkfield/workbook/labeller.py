@@ -10,8 +10,7 @@ from larkfield.models.chat import Json
 from larkfield.runtime.proposal import Proposal
 from larkfield.runtime.schema import object_of, schema_of
 from larkfield.runtime.tool import result_text
-from larkfield.workbook.views import views
-from larkfield.workbook.widgets import Form, View, button, frame, row
+from larkfield.workbook.widgets import Form, View, button, frame, row, views
 
 
 class Labeller(View):

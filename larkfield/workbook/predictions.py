@@ -8,8 +8,7 @@ import ipywidgets
 from larkfield.files import BadInput, append, home, journal
 from larkfield.measure.markup import drawn
 from larkfield.models.chat import Json
-from larkfield.workbook.views import views
-from larkfield.workbook.widgets import View, button, frame
+from larkfield.workbook.widgets import View, button, frame, views
 
 type Settled = tuple[str, *tuple[str, ...]]  # the right option, then each part of the evidence
 

@@ -15,8 +15,7 @@ from larkfield.measure.tables import disagreements_text, proposals_text, totals_
 from larkfield.measure.tasks import Task
 from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.trace import Run
-from larkfield.workbook.views import views
-from larkfield.workbook.widgets import View
+from larkfield.workbook.widgets import View, views
 
 
 def ticket(task: Task) -> None:

@@ -1,8 +1,9 @@
-"""What every widget is made of."""
+"""What every widget is made of. Its HTML is a macro in views.html."""
 
+import json
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -11,10 +12,12 @@ from typing import Any
 import ipywidgets
 
 from larkfield.files import read_text
-from larkfield.measure.markup import PLAIN
+from larkfield.measure import text
+from larkfield.measure.markup import LOOKS, PLAIN, SIGNS, templates
 from larkfield.measure.text import printable
-from larkfield.models.chat import Json
-from larkfield.workbook.views import views
+from larkfield.models.chat import ChatRequest, Json, as_text
+from larkfield.runtime.tool import result_text
+from larkfield.runtime.trace import deciders_of
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 IN_THE_BROWSER = read_text(Path(__file__).with_name("widgets.html"))
@@ -128,3 +131,28 @@ class Form:
         typed = {name: field.value.strip() for name, field in self.fields.items()}
         filled = {name: text for name, text in typed.items() if text or name not in self.optional}
         return filled | {name: [f.values() for f in forms] for name, forms in self.lists.items()}
+
+
+def parts_of(request: ChatRequest) -> Iterator[tuple[str, str]]:
+    """The name and the exact words of each part."""
+    for name, offer in ("tools", request.tools), ("response_format", request.response_format):
+        if offer:
+            yield name, json.dumps(offer)
+    for message in request.messages:
+        calls = message.get("tool_calls") or []
+        asked = (f"{c['function']['name']}({c['function'].get('arguments') or ''})" for c in calls)
+        yield (
+            message["role"],
+            "\n".join(map(as_text, filter(None, [message.get("content"), *asked]))),
+        )
+
+
+def indented(result: object, indent: int | None = 1) -> str:
+    return json.dumps(json.loads(result_text(result)), indent=indent, ensure_ascii=False)
+
+
+HELPERS = {f.__name__: f for f in (parts_of, indented, deciders_of)}
+views: Any = templates.from_string(
+    read_text(Path(__file__).with_name("views.html")),
+    HELPERS | {"text": text, "LOOKS": LOOKS, "SIGNS": SIGNS},
+).module

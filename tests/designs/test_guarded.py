@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from larkfield import Bench
 from larkfield.designs.agent import agent
-from larkfield.designs.check import with_check
+from larkfield.designs.guarded import with_check
 from larkfield.files import DATA
 from larkfield.measure.tasks import Task
 from larkfield.models.chat import Answer, Scripted, as_text, calls

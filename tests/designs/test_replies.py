@@ -5,7 +5,7 @@ from typing import Literal
 import pytest
 
 from larkfield import Action, Answer, Proposal, Scripted, in_plain_words, person, with_true_reply
-from larkfield.runtime.promises import false_promises, words_for
+from larkfield.designs.replies import false_promises, words_for
 from larkfield.shop.actions import Refund
 
 FEE = Refund(order_id="LK-640436", amount="6.95", reason_code="RFD-LATE")

@@ -14,8 +14,7 @@ from larkfield.workbook.approver import Approver
 from larkfield.workbook.be_the_model import BeTheModel
 from larkfield.workbook.explorer import Board, Explorer
 from larkfield.workbook.launcher import put_to_sleep_if_dead
-from larkfield.workbook.views import views
-from larkfield.workbook.widgets import WIDGET_VIEW
+from larkfield.workbook.widgets import WIDGET_VIEW, views
 
 
 def test_a_prediction_reveals_only_after_a_commit_and_the_first_answer_stands():
