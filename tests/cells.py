@@ -3,12 +3,19 @@
 import ast
 import io
 import json
+import os
+import tempfile
 from contextlib import redirect_stdout
+from functools import cache
 from unittest.mock import patch
 
-from larkfield.files import NOTEBOOKS
+import pytest
+
+from larkfield.files import NOTEBOOKS, BadInput
+from larkfield.lessons.cases import FILES, download
 from larkfield.workbook.widgets import View
 
+CASE_STUDIES, DOWNLOADS = ("14", "15"), tempfile.TemporaryDirectory()
 CELLS = {
     path.name[:2]: [
         cell | {"source": "".join(cell["source"])}
@@ -18,7 +25,26 @@ CELLS = {
 }
 
 
+@cache
+def why_no_data():
+    """Download the case studies' data once. All the tests' homes then copy it from there."""
+    try:
+        with patch.dict(os.environ, LARKFIELD_HOME=DOWNLOADS.name):
+            for name in FILES:
+                download(name)
+    except BadInput as error:
+        return f"the case studies need the network, or LARKFIELD_MIRROR: {error}".splitlines()[0]
+    os.environ["LARKFIELD_MIRROR"] = f"{DOWNLOADS.name}/cases"
+    return ""
+
+
+def why_it_cannot_run(number):
+    return number in CASE_STUDIES and why_no_data()
+
+
 def code_of(number):
+    if reason := why_it_cannot_run(number):
+        pytest.skip(reason)
     return [cell for cell in CELLS[number] if cell["cell_type"] == "code"]
 
 

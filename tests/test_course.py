@@ -3,10 +3,11 @@
 import json
 import re
 from collections import Counter
+from itertools import filterfalse
 from random import Random
 
 import pytest
-from cells import CELLS, code_of, run_notebook, shown_by
+from cells import CELLS, code_of, run_notebook, shown_by, why_it_cannot_run
 
 from larkfield.files import RECORDINGS
 from larkfield.lessons.course import EXERCISES, QUESTIONS, bench, solved
@@ -27,12 +28,12 @@ def whole_course(tmp_path_factory):
         patch.setattr(Prediction, "__init__", lambda self, *a: shown.append(self) or show(self, *a))
         for recorded in bench.recorded():
             bench.evaluate(*recorded)
-        for number in CELLS:
+        for number in filterfalse(why_it_cannot_run, CELLS):
             run_notebook(number)
     return asked, shown
 
 
-@pytest.mark.parametrize("last", ["07", "13"])
+@pytest.mark.parametrize("last", ["07", "13", "15"])
 def test_no_lazy_strategy_does_well_on_the_predictions(whole_course, last):
     wins, shown = Counter(), [p for p in whole_course[1] if p.question.name[:2] <= last]
     for prediction in shown:
@@ -63,7 +64,8 @@ def test_every_shipped_recording_is_used(whole_course):
     asked, _ = whole_course
     for model in "chat-small", "chat-strong":
         entries = entries_in(RECORDINGS / model)
-        assert entries.keys() <= asked
+        unused = {entry["task_id"] for key, entry in entries.items() if key not in asked}
+        assert not {name for name in unused if not (name[:2] == "SD" and why_it_cannot_run("15"))}
         lines = sum(path.read_bytes().count(b"\n") for path in (RECORDINGS / model).glob("*"))
         assert lines == len(entries)
     assert sum(path.stat().st_size for path in RECORDINGS.rglob("*")) < 10_000_000

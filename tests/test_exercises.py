@@ -122,6 +122,22 @@ MUTATIONS = {
         ("del notes[key]", "notes[key] = None"),
     ],
     "13-tickets": [("n += 1", "n += 10"), ("n = 1", "n = 20"), (">= 0.05", ">= 0.1")],
+    "14-scorer": [
+        (' and not call.result.startswith("Error")', ""),
+        ('not call.result.startswith("Error")', '"Error" not in call.result'),
+        ("call.tool in WRITES and ", ""),
+        ("len(made) == len(expected) and", ""),
+        ("len(made) == len(expected)", "made == expected"),
+        ("made.count(write) == expected.count(write)", "write in expected"),
+        ("made.count(write) == expected.count(write)", "repr(write) in repr(expected)"),
+    ],
+    "15-weighted": [
+        ("size * sum(rights) / len(rights)", "size * sum(rights)"),
+        ("total += size *", "total += sum(mix.values()) / len(mix) *"),
+        ("sum(mix.values())", "len(results)"),
+        ("return total", "return 100 * total"),
+        ("sum(rights) / len(rights)", "rights[0]"),
+    ],
 }
 OTHER_RIGHT_ANSWERS = [
     ("04-loop", "history += [call, run_tool(call)]", "history += [call, _ < 4 and run_tool(call)]"),

@@ -42,7 +42,7 @@ def range_text(summary: Json) -> str:
 def about_the_labels(summary: Json) -> str:
     """What the figures mean, if only some tickets have a label, or some count for more."""
     if summary["labelled"] in (0, summary["tasks"]) or summary["missing"]:
-        return WEIGHTED * summary["weighted"]
+        return WEIGHTED if summary["weighted"] else ""
     some = "The counts are of the {labelled:,} labelled tickets among {tasks:,}.".format(**summary)
     if summary["rate"] is None:
         return (
