@@ -1,26 +1,32 @@
 """Time the workbook, beside three agent frameworks. Run it on a quiet Linux or macOS machine.
 
-Usage: pip install -e ".[peers]" && python -m benchmarks
+Usage: pip install -e ".[test]" && python -m benchmarks
 """
 
+import io
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import redirect_stderr
 from itertools import cycle
 from pathlib import Path
 from statistics import median
 
-from benchmarks.loads import enlarged, slow_server
+from benchmarks.loads import as_an_export, as_logs, enlarged, slow_server
 from benchmarks.peers import RUNNERS, recorded
 from larkfield.files import NOTEBOOKS
 from larkfield.measure.text import table
 
 # A child's peak memory counts its parent's, so a small process goes in between.
-PEAK = """import resource, subprocess, sys
+USAGE = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)"""
+A_SECOND_DESIGN = """from larkfield import person
+def hand_over(ticket, episode): return person("none", "Just in case.")
+designs = [hand_over]"""
 
 
 def timed(work, times=7, clock=time.perf_counter):
@@ -71,15 +77,60 @@ def live():
 
 
 def at_scale(scratch):
-    took = []
-    for times in 10, 100:
+    for times in 100, 1000:
         shop = enlarged(scratch / f"shop{times}", times)
         words = "eval", "--design", "fixed", "--shop", shop, "--tasks", shop / "tasks.jsonl"
-        took.append(larkfield(*words, times=3))
-    peak = int(python("-c", PEAK, sys.executable, "-m", "larkfield", *words))
-    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
-    ratio = f"{took[1] / took[0]:.1f} times that of 700, in {megabytes:.0f} MB"
-    yield "7,000 tasks, fixed, 100 shops' records", f"{took[1]:.1f} s, {ratio}"
+        cpu, peak = python("-c", USAGE, sys.executable, "-m", "larkfield", *words).split()
+        megabytes = int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
+        used = f"{float(cpu):.1f} s of CPU, in {megabytes:,.0f} MB"
+        yield f"{70 * times:,} tasks, fixed, {times:,} shops' records", used
+
+
+def own_data(folder, times):
+    """Seconds for each step from an export to a report, on 70 tickets so many times over."""
+    from larkfield import Bench, Board, Labeller, LogExplorer, compare, read_logs, recommend
+
+    shop = enlarged(folder, times)
+    export, logs = as_an_export(shop), as_logs(shop)
+    (shop / "mine.py").write_text(A_SECOND_DESIGN, "utf-8")
+    both = "--help-desk", shop / "mine.py", "--design", "fixed", "--design", "hand_over"
+    labelled = "--shop", shop, "--tasks", shop / "tasks.jsonl"
+    evaluate = "eval", "--design", "fixed", *labelled
+    (shop / "before.jsonl").write_text(python("-m", "larkfield", *evaluate, "--json"), "utf-8")
+    for name, words in {
+        "tasks, from an Excel export": ("tasks", "--tasks", export),
+        "label export": (
+            "label",
+            "export",
+            shop / "s.csv",
+            *both,
+            "--shop",
+            shop,
+            "--tasks",
+            export,
+        ),
+        "compare --report --csv": (
+            *("compare", *both, *labelled, "--report", shop / "r.html", "--csv", shop / "r.csv"),
+        ),
+        "eval --baseline": (*evaluate, "--baseline", shop / "before.jsonl"),
+    }.items():
+        yield name, larkfield(*words, times=1)
+
+    bench, unlabelled = Bench(shop / "tasks.jsonl", shop), Bench(export, shop)
+    with redirect_stderr(io.StringIO()):
+        compared, to_label = (
+            compare(b, [("fixed", "chat-strong", 1)]) for b in (bench, unlabelled)
+        )
+    labeller, runs = Labeller(to_label), read_logs(logs)
+    for name, work in {
+        "recommend()": lambda: repr(recommend(compared)),
+        "read_logs(), ten messages each": lambda: read_logs(logs),
+        "Board(), opening": lambda: Board(bench, "fixed", "chat-strong"),
+        "LogExplorer(), opening": lambda: LogExplorer(runs),
+        "Labeller(), opening": lambda: Labeller(to_label),
+        "Labeller, a click": lambda: labeller.accept({"outcome": "reply_only"}),
+    }.items():
+        yield name, timed(work, times=3)
 
 
 def notebooks():
@@ -114,8 +165,12 @@ def clicks():
     yield "A click, in the kernel", ", ".join(took)
 
 
-with tempfile.TemporaryDirectory() as scratch:
-    os.environ["LARKFIELD_HOME"] = scratch
-    figures = [*against_peers(), *live(), *at_scale(Path(scratch))]
-    os.environ["LARKFIELD_HOME"] = f"{scratch}/empty"
-    print(f"\n{table(['what', 'measured'], [*figures, *notebooks(), *clicks()], left=2)}")
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["LARKFIELD_HOME"] = scratch
+        figures = [*against_peers(), *live(), *at_scale(Path(scratch))]
+        os.environ["LARKFIELD_HOME"] = f"{scratch}/empty"
+        print(f"\n{table(['what', 'measured'], [*figures, *notebooks(), *clicks()], left=2)}")
+        small, large = (dict(own_data(Path(scratch, f"own{n}"), n)) for n in (1, 100))
+        rows = [[name, f"{small[name]:.3f}", f"{large[name]:.3f}"] for name in small]
+        print(f"\n{table(['seconds', '70 tickets', '7,000'], rows)}")

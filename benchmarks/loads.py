@@ -8,6 +8,9 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pandas as pd
+
+from larkfield import assistant, user
 from larkfield.defaults import TASKS
 from larkfield.shop.database import SHOP
 
@@ -63,3 +66,22 @@ def enlarged(folder, times):
     tasks = "".join(copy(TASKS.read_text("utf-8"), n) for n in range(times))
     (folder / "tasks.jsonl").write_text(tasks, "utf-8")
     return folder
+
+
+def as_an_export(shop):
+    """Its tickets with no labels, as Zendesk would save them."""
+    tasks = pd.read_json(shop / "tasks.jsonl", lines=True)
+    names = {"task_id": "Id", "customer_id": "Requester", "text": "Description"}
+    tasks[[*names]].rename(columns=names).to_excel(shop / "export.xlsx", index=False)
+    return shop / "export.xlsx"
+
+
+def as_logs(shop):
+    """A made-up chat log for each of its tickets."""
+    tasks = pd.read_json(shop / "tasks.jsonl", lines=True)
+    asks = {"role": "assistant", "tool_calls": [{"id": "1", "function": READ}]}
+    step = [asks, {"role": "tool", "tool_call_id": "1", "content": "[]"}]
+    chats = [[user(text), *step * 4, assistant("Thank you.")] for text in tasks["text"]]
+    logs = pd.DataFrame({"id": tasks["task_id"], "messages": chats})
+    logs.to_json(shop / "logs.jsonl", orient="records", lines=True)
+    return shop / "logs.jsonl"

@@ -286,7 +286,7 @@ class Bench:
         # A design that decides with no model, as `fixed` does, can always be scored.
         for design in self.designs.keys() - {design for design, _, _ in found}:
             runs = self.replays(design, "chat-strong")
-            # Only ours are tried on every task: yours may be paying a server of its own.
+            # Yours is tried on one task alone: it may be paying a server of its own.
             if all(run.proposal for run in (runs if design in self.built_in else [next(runs)])):
                 found.append((design, "chat-strong", 1))
         order = list(self.designs)
@@ -306,10 +306,9 @@ class Bench:
         return [1] if borrowed and all(run.stop != "no_recording" for run in runs) else []
 
     def replays(self, design: str, model: str) -> Iterator[Run]:
-        offline = self.model(model, offline=True)
-        return (
-            self.episode(task, design, offline).run(self.designs[design]) for task in self.tasks
-        )
+        """On a spread of the tasks: all of a large set would take as long as measuring it."""
+        offline, some = self.model(model, offline=True), self.tasks[:: len(self.tasks) // 200 + 1]
+        return (self.episode(task, design, offline).run(self.designs[design]) for task in some)
 
 
 def name_of(design: Design | str) -> str:

@@ -2,7 +2,6 @@
 
 import traceback
 from collections.abc import Callable, Collection, Sequence
-from copy import copy
 from dataclasses import replace
 from itertools import batched, count
 
@@ -33,10 +32,9 @@ class Explorer(View):
     ) -> None:
         self.bench, self.busy = bench, False
         self.score = bench.score(bench.run(task_id, design, model))  # a slip raises here, in view
-        sample = [self.score.task, *bench.tasks[:: len(bench.tasks) // AT_ONCE + 1]]
         self.offered = [
             (name, by, repeat)
-            for name, by, repeat in [*with_tasks(bench, sample).recorded(), (design, model, 1)]
+            for name, by, repeat in [*bench.recorded(), (design, model, 1)]
             if (name == design or name in (designs or bench.designs)) and (repeats or repeat == 1)
         ]
         tickets = [(title_of(task), task.task_id) for task in bench.tasks]
@@ -127,10 +125,9 @@ class Board(Explorer):
             self.lay_tiles()
         if self.marked != self.pair:
             self.mark()
-        for task_id, tile in self.tiles.items():
-            (tile.add_class if task_id == self.task.value else tile.remove_class)(
-                "larkfield-chosen"
-            )
+        for tile in self.tiles.values():
+            tile.remove_class("larkfield-chosen")
+        self.tiles[self.task.value].add_class("larkfield-chosen")
         super().load()
         self.why.value = views.judged(self.score, whole=False)
         self.go_to(len(self.score.run.events))
@@ -187,13 +184,6 @@ class LogExplorer(View):
             self.note.value = views.note("", self.about(run)) if self.about else ""
         except Exception:  # in a callback, nobody would see it raised
             self.note.value = pre(traceback.format_exc())
-
-
-def with_tasks(bench: Bench, tasks: Sequence[Task]) -> Bench:
-    part = copy(bench)
-    part.by_id = {task.task_id: task for task in tasks}
-    part.tasks = [*part.by_id.values()]
-    return part
 
 
 def title_of(task: Task) -> str:
