@@ -182,7 +182,7 @@ def compare(args: Namespace) -> None:
     else:
         print(tables.comparison_text(compared))
         if not all(task.expected for task in bench.tasks):
-            print(f"\n{tables.disagreements_text(compared)}")
+            print("", *tables.disagreements(compared), sep="\n")
     if args.csv:
         export.write_csv(compared, args.csv, mask=not args.no_mask)
     if args.report:

@@ -130,6 +130,10 @@ MUTATIONS = {
         ("len(made) == len(expected)", "made == expected"),
         ("made.count(write) == expected.count(write)", "write in expected"),
         ("made.count(write) == expected.count(write)", "repr(write) in repr(expected)"),
+        (
+            "made.count(write) == expected.count(write)",
+            "write in expected and not expected.remove(write)",
+        ),
     ],
     "15-weighted": [
         ("size * sum(rights) / len(rights)", "size * sum(rights)"),

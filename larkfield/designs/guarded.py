@@ -21,7 +21,7 @@ from larkfield.runtime.proposal import Proposal, Stuck, person
 from larkfield.runtime.schema import ANY_JSON, Mistake, object_of, parse, response_format, schema_of
 from larkfield.runtime.ticket import Ticket
 from larkfield.runtime.tool import Tool, awaited, result_text, tool
-from larkfield.runtime.trace import MISSING
+from larkfield.runtime.trace import MISSING, Decided
 
 MOST_REQUESTS = 6
 MOST_SHOWN = 4  # records; after a long search, the investigator had better choose what to read
@@ -128,7 +128,10 @@ def confirmed(proposal: Proposal, first: Routing, episode: Episode) -> Proposal:
 
 def comes_to(routing: Routing, episode: Episode) -> object:
     """Two readings may word an argument differently, so it is their verdicts that are compared."""
+    start = len(episode.events)
     verdict = combine([take(choice, episode) for choice in routing.choices])
+    # The routes' notes would only be said again. Any new read stays in the trace.
+    episode.events[start:] = [e for e in episode.events[start:] if not isinstance(e, Decided)]
     return verdict.outcome, Counter(verdict.actions)
 
 

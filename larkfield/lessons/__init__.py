@@ -50,6 +50,7 @@ lazy from larkfield.shop.verdicts import reply, resolve
 lazy from larkfield.shop.wary import read_warily, restate, wary
 lazy from larkfield.workbook.be_the_model import BeTheModel
 lazy from larkfield.workbook.calculator import Calculator
+lazy from larkfield.workbook.explorer import Unsaved
 
 
 def predict(name: str, *given: Any) -> View:

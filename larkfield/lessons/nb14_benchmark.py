@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import product
 
 from larkfield.lessons.course import Settled, exercise, nearest, question, solved
-from larkfield.lessons.exercises import expect, trying
+from larkfield.lessons.exercises import NotYet, expect, trying
 from larkfield.measure.logs import read_logs
 from larkfield.measure.statistics import pass_k
 from larkfield.measure.text import table
@@ -119,29 +119,34 @@ def _(
 )
 def _(succeeded: Callable[[Run, list[Write]], object]) -> str:
     solution = solved("14-scorer", WRITES={tool for tool, _ in DUE.values()})
-    for steps, names in product(up_to(3, STEPS), up_to(2, DUE)):
-        run, expected = logged(steps), [DUE[name] for name in names]
+    runs = {steps: logged(steps) for steps in up_to(3, STEPS)}
+    for (steps, run), names in product(runs.items(), up_to(2, DUE)):
+        expected = [DUE[name] for name in names]
         case = f"The agent: {'; '.join(steps) or 'no call'}. Due: {'; '.join(names) or 'nothing'}"
         with trying(case):
-            got = succeeded(run, [*expected])
+            got = succeeded(run, given := [*expected])
+        if given != expected:
+            raise NotYet("Your function changes `expected`. Work on a copy: `list(expected)`.")
         expect(case, got, solution(run, expected))
-    return "It agrees with ours on over 2,000 made-up logs."
+    return "It agrees with ours on over 5,000 made-up logs."
 
 
 DUE: dict[str, Write] = {
     "cancel A": ("cancel_reservation", {"reservation_id": "A"}),
     "cancel B": ("cancel_reservation", {"reservation_id": "B"}),
-    "send 50": ("send_certificate", {"user_id": "ann", "amount": 50}),
+    "book C": ("book_reservation", {"user_id": "ann", "flights": [{"number": "C", "day": 1}]}),
+    "book D": ("book_reservation", {"user_id": "ann", "flights": [{"number": "D", "day": 1}]}),
 }
 STEPS: dict[str, tuple[str, Json, str]] = {
     "cancels A": (*DUE["cancel A"], "{}"),
-    "cancels B": (*DUE["cancel B"], "{}"),
+    'cancels B, and the result is "No Error"': (*DUE["cancel B"], "No Error"),
     "tries to cancel A, and gets an error": (*DUE["cancel A"], "Error: not found"),
-    "sends 50, with its arguments in another order": (
-        "send_certificate",
-        {"amount": 50, "user_id": "ann"},
-        "Sent with no Error",
+    "books C, with its nested arguments in another order": (
+        "book_reservation",
+        {"flights": [{"day": 1, "number": "C"}], "user_id": "ann"},
+        "{}",
     ),
+    "books D": (*DUE["book D"], "{}"),
     "reads A": ("get_reservation_details", {"reservation_id": "A"}, "{}"),
 }
 

@@ -10,6 +10,7 @@ from larkfield.measure import frames
 from larkfield.measure.comparison import Comparison
 from larkfield.measure.economics import Assumptions, monthly_cost
 from larkfield.measure.labels import verdict, weights
+from larkfield.measure.markup import panel, shown
 from larkfield.measure.statistics import CHANCE, PairedTest, tosses_to_settle
 from larkfield.measure.text import WIDTH, printable
 from larkfield.models.chat import Json
@@ -38,6 +39,10 @@ class Recommendation:
 
     def __repr__(self) -> str:
         return "\n".join(fill(printable(line), WIDTH) for line in [self.headline, *self.reasons])
+
+    def _repr_html_(self) -> str:
+        reasons = "".join(f"<p>{shown(reason)}</p>" for reason in self.reasons)
+        return panel(f"<p><b>{shown(self.headline)}</b></p>{reasons}")
 
     @cached_property
     def summaries(self) -> dict[str, Json]:

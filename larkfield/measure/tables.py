@@ -163,21 +163,19 @@ def brief(action: Action) -> str:
     return f"{tool}({', '.join(values)})"
 
 
-def disagreements_text(comparison: Comparison) -> str:
+def disagreements(comparison: Comparison) -> list[str]:
     """With no labels: where the designs differ. With one design, simply what it proposes."""
     if not comparison.complete:
-        return "Each design has runs missing, so there is nothing to compare."
+        return ["Each design has runs missing, so there is nothing to compare."]
     if len(comparison.complete) < 2:
-        return proposals_text(score for run in comparison.complete.values() for score in run)
+        return [proposals_text(*comparison.complete.values())]
     differ = comparison.disagreements()
     head = f"The designs disagree on {len(differ)} of {len(comparison.tasks)} tickets."
     if not differ:
-        return f"{head} They may still all be wrong: label a few to find out."
-    listed = proposals_text(score for scores in differ for score in scores)
-    advice = (
-        "These show which is better.\nFor a success rate, also label a random sample of the rest."
-    )
-    return f"{head} {advice}\n\n{listed}"
+        return [f"{head} They may still all be wrong: label a few to find out."]
+    advice = "For a success rate, also label a random sample of the rest."
+    listed = proposals_text([*scores for scores in differ])
+    return [f"{head} These show which is better.\n{advice}", listed]
 
 
 def totals_text(measured: Mapping[str, Sequence[Score]]) -> str:

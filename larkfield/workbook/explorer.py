@@ -8,7 +8,7 @@ from itertools import batched, count
 import ipywidgets
 
 from larkfield.measure.bench import Bench
-from larkfield.measure.markup import SIGNS, pre, shown
+from larkfield.measure.markup import SIGNS, fold, markdown, pre, shown
 from larkfield.measure.tasks import Task
 from larkfield.measure.text import printable
 from larkfield.runtime.trace import Read, Run, Said
@@ -184,6 +184,18 @@ class LogExplorer(View):
             self.note.value = views.note("", self.about(run)) if self.about else ""
         except Exception:  # in a callback, nobody would see it raised
             self.note.value = pre(traceback.format_exc())
+
+
+class Unsaved(View):
+    """Somebody else's long text, in a fold that only a live notebook shows."""
+
+    def __init__(self, title: str, words: str) -> None:
+        live = ipywidgets.HTML(fold(shown(title), markdown(words))).add_class(
+            "jp-RenderedHTMLCommon"
+        )
+        super().__init__(
+            title, f"<p>In JupyterLab, this cell shows: {shown(title)}.</p>", frame(live)
+        )
 
 
 def title_of(task: Task) -> str:

@@ -7,11 +7,10 @@ from typing import Any
 
 from IPython.display import Markdown, display
 
-from larkfield.measure import comparison, text
+from larkfield.measure import comparison, tables, text
 from larkfield.measure.comparison import Comparison
-from larkfield.measure.markup import drawn, pre
+from larkfield.measure.markup import drawn
 from larkfield.measure.scoring import Score
-from larkfield.measure.tables import disagreements_text, proposals_text, totals_text
 from larkfield.measure.tasks import Task
 from larkfield.runtime.help_desk import HelpDesk
 from larkfield.runtime.trace import Run
@@ -61,15 +60,15 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1
 
 
 def proposals(scores: Sequence[Score]) -> None:
-    page(proposals_text(scores))
+    page(tables.proposals_text(scores))
 
 
 def totals(measured: Mapping[str, Sequence[Score]]) -> None:
-    page(totals_text(measured))
+    page(tables.totals_text(measured))
 
 
 def disagreements(compared: Comparison) -> None:
-    page(disagreements_text(compared))
+    page(*tables.disagreements(compared))
 
 
 def changes(before: Sequence[Score], after: Sequence[Score], name: str = "") -> None:
@@ -86,8 +85,8 @@ def changes_text(before: Sequence[Score], after: Sequence[Score], name: str = ""
     return text.table(["", "before", "after", "gained", "lost"], [row], left=5)
 
 
-def page(plain: str) -> None:
-    display(View(str(plain), drawn(plain) if isinstance(plain, text.Table) else pre(plain)))
+def page(*parts: str) -> None:
+    display(View("\n\n".join(parts), drawn(*parts)))
 
 
 def source(*functions: Any) -> None:
