@@ -107,7 +107,9 @@ def reset(args: Namespace) -> None:
 def tasks(args: Namespace) -> None:
     """List the tasks."""
     every = bench_for(args, only_to_list=True).tasks
-    chosen = [task for task in every if args.slice in (None, task.slice)]
+    chosen = [
+        task for task in every if (args.slice or task.slice).casefold() == task.slice.casefold()
+    ]
     if not chosen:
         slices = ", ".join(dict.fromkeys(task.slice for task in every))
         raise BadInput(f"There is no slice {args.slice}. Choose from {slices}.")

@@ -98,8 +98,9 @@ def disputed_in(runs: Collection[Sequence[Score]]) -> set[str] | None:
     """The tickets on which these pairs propose different things. One alone cannot tell."""
     if len(runs) < 2:
         return None
-    by_task = zip(*runs, strict=True)
-    return {scores[0].task.task_id for scores in by_task if len(set(map(verdict, scores))) > 1}
+    # A stopped run proposes nothing, so whoever labels would see no disagreement in it.
+    verdicts = {same[0].task.task_id: set(map(verdict, same)) for same in zip(*runs, strict=True)}
+    return {task_id for task_id, found in verdicts.items() if len(found - {None}) > 1}
 
 
 def group_of(task: Task, disputed: Collection[str] | None) -> int:

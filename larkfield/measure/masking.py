@@ -1,11 +1,13 @@
 """Hide the personal details that a pattern can find. No pattern finds them all."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, get_origin
 
 from larkfield.measure.scoring import Score
 from larkfield.runtime.proposal import Action
+from larkfield.runtime.tool import result_text
+from larkfield.runtime.trace import Run
 
 # `kept` is what merely looks like a long number: a date, an amount or an order id.
 DETAILS = re.compile(
@@ -47,7 +49,9 @@ def masker(score: Score) -> Callable[[str], str]:
     name_marks = {part: "[name]" for name in names for part in name.split() if len(part) > 1}
     passwords = dict.fromkeys(PASSWORD.findall(ticket.text), "[password]")
     actions = *score.actions, *((label and label.actions) or ())
-    kept = {value for action in actions for value in safe_fields(action).values() if value}
+    kept = {
+        value for action in actions for value in safe_fields(action, [score.run]).values() if value
+    }
     # Each is set aside under a private character, where no pattern can reach it.
     aside = {word: chr(0xF0000 + n) for n, word in enumerate(kept) if masked(word) != word}
 
@@ -64,14 +68,24 @@ def replaced(text: str, marks: dict[str, str]) -> str:
     return text
 
 
-def safe_fields(action: Action) -> dict[str, str | None]:
-    """An action's values, with None for each that may be the customer's own words."""
+def safe_fields(action: Action, runs: Sequence[Run]) -> dict[str, str | None]:
+    """An action's values, with None for each that may be the words of these runs' customer."""
     kinds, fields = type(action).model_fields, {}
     for name, value in action:
         if name != "tool" and value is not None:
             parts = [*map(str, value)] if isinstance(value, tuple) else [str(value)]
-            is_short = all(re.fullmatch(r"(?!.*\d{13})[\w#./-]{1,40}", part) for part in parts)
-            is_choice = get_origin(kinds[name].annotation) is Literal
-            safe = is_choice or (is_short and not PERSONAL.search(name))
-            fields[name] = " ".join(parts) if safe else None
+            is_choice = get_origin(kinds[name].annotation) is Literal or isinstance(value, bool)
+            safe = not PERSONAL.search(name) and all(is_harmless(part, runs) for part in parts)
+            fields[name] = " ".join(parts) if is_choice or safe else None
     return fields
+
+
+def is_harmless(value: str, runs: Sequence[Run]) -> bool:
+    """One word that is a code, or that the ticket lacks, or that the records hold too."""
+    if not re.fullmatch(r"(?!.*\d{13})[\w#./-]{1,40}", value):
+        return False
+    text = runs[0].ticket.text
+    is_code = value == value.upper() and (re.search(r"\d", value) or value not in text)
+    if is_code or value.casefold() not in text.casefold():
+        return True
+    return any(f'"{value}"' in result_text(read.result) for run in runs for read in run.reads)

@@ -20,7 +20,7 @@ from larkfield.measure.tasks import Expected
 from larkfield.measure.text import DECISIONS, event_text, printable
 from larkfield.runtime.proposal import Action, Proposal
 from larkfield.runtime.tool import result_text
-from larkfield.runtime.trace import Read
+from larkfield.runtime.trace import Read, Run
 
 MOST_RUNS = 100  # listed for each pair
 OPENING = b'<!doctype html><html lang="en"><meta charset="utf-8"><title>Larkfield report</title>'
@@ -44,6 +44,7 @@ class Case:
 
     score: Score
     number: int  # its ticket's place among the tasks
+    runs: Sequence[Run]  # of every pair, on this ticket
     mask: bool
 
     @property
@@ -61,7 +62,8 @@ class Case:
         return actions or OUTCOMES[decision.outcome]
 
     def action_text(self, action: Action) -> str:
-        fields = (f"{name}={value or '[hidden]'}" for name, value in safe_fields(action).items())
+        safe = safe_fields(action, self.runs)
+        fields = (f"{name}={value or '[hidden]'}" for name, value in safe.items())
         words = f"{action.tool}({', '.join(fields)})"
         return masker(self.score)(words) if self.mask else str(action)
 
@@ -89,8 +91,9 @@ def write_report(
     path, advice = Path(path), recommend(comparison, given)
     if path.is_file() and (old := path.read_bytes()) and not old.startswith(OPENING):
         raise BadInput(f"{path} exists and holds something else. Choose another name.")
+    by_ticket = [[s.run for s in same] for same in zip(*comparison.complete.values(), strict=True)]
     cases = {
-        pair: [Case(score, n, mask) for n, score in enumerate(scores, 1)]
+        pair: [Case(score, n + 1, by_ticket[n], mask) for n, score in enumerate(scores)]
         for pair, scores in comparison.complete.items()
     }
     shown = comparison.disputed  # with one design, simply what it proposes

@@ -18,7 +18,7 @@ from larkfield.runtime.trace import Run
 
 FIXES = dict.fromkeys(
     ["too_many_errors", "no_progress"],
-    "Try a larger model, the design guarded, or `examples = true` in the model's profile.",
+    "Try a larger model, a design that asks less of it, or `examples = true` in its profile.",
 ) | dict.fromkeys(
     ["max_steps", "max_time", "over_budget"], "In Python, Bench(limits=Limits(...)) raises it."
 )
@@ -120,7 +120,7 @@ class Score:
     def dollars_at_stake(self) -> Decimal | None:
         if self.wrong_changes is None or self.desk.worth is None:
             return None
-        return sum(map(self.desk.worth, self.wrong_changes), Decimal(0))
+        return sum((Decimal(str(self.desk.worth(a))) for a in self.wrong_changes), Decimal(0))
 
     @property
     def missed_person(self) -> bool | None:

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import datetime
 from difflib import get_close_matches
 from functools import cache
 from itertools import islice
@@ -12,11 +11,22 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
+lazy import dateutil.parser
+
 from larkfield.files import BadInput, Placed, checked, json_lines
 from larkfield.measure.tasks import Task, require_fit
 from larkfield.models.chat import Json
 from larkfield.runtime.help_desk import HelpDesk
-from larkfield.tabular import TABLE_FILES, Table, decoded, plain, read_table
+from larkfield.tabular import (
+    DAY_FIRST,
+    MONTH_FIRST,
+    TABLE_FILES,
+    Table,
+    decoded,
+    order_of,
+    plain,
+    read_table,
+)
 
 MAX_TASKS = 100_000
 REQUIRED = "task_id", "customer_id", "text"
@@ -175,7 +185,7 @@ def one_for_each_ticket(records: list[tuple[str, Json]]) -> Placed:
         if len(thread := threads.pop(task_id)) == 1:
             yield thread[0]
             continue
-        rows = in_order([row for _, row in thread])
+        rows = in_order(thread[0][0], [row for _, row in thread])
         cells = {**row for row in reversed(sorted(rows, key=is_staff))}  # the customer's first win
         customers = {str(row["customer_id"]).casefold() for row in rows if "customer_id" in row}
         is_thread = "role" in cells or (len(customers) == 1 and cells.keys() & {"sent", "subject"})
@@ -199,7 +209,9 @@ def as_task(place: str, record: Json) -> Json:
                 task[field] = json.loads(cell)
             except ValueError:
                 if field != "expected":
-                    raise BadInput(f"{place}: {field} is not a JSON list.") from None
+                    raise BadInput(
+                        f'{place}: {field} is not a JSON list, such as [{{"tool": "...", ...}}].'
+                    ) from None
                 task[field] = {"outcome": cell, "actions": None}
     if task.keys() & {"expected_outcome", "expected_actions"} and "expected" not in task:
         label = {"outcome": task.get("expected_outcome"), "actions": task.get("expected_actions")}
@@ -210,7 +222,7 @@ def as_task(place: str, record: Json) -> Json:
 def messages_in(place: str, record: Json) -> list[Json]:
     messages = list(record.get("rows", [record]))
     if isinstance(thread := record.get("messages"), list):
-        messages += in_order([as_message(place, message) for message in thread])
+        messages += in_order(place, [as_message(place, message) for message in thread])
     elif thread and "text" not in record:
         raise BadInput(f"{place}: messages is not a list.")
     for cell in record.get("comments", ()):  # the others are by staff, and often internal
@@ -230,10 +242,26 @@ def as_message(place: str, given: Any) -> Json:
     return fields_in([*given.values()], found)
 
 
-def in_order(messages: list[Json]) -> list[Json]:
-    with suppress(KeyError, TypeError, ValueError):  # with no times, the file's order stands
-        return sorted(messages, key=lambda message: datetime.fromisoformat(message["sent"]))
-    return messages
+def in_order(place: str, messages: list[Json]) -> list[Json]:
+    """The oldest first. Many exports have the newest first, and that may be the staff's answer."""
+
+    def sorted_with(day_first: bool) -> list[Json]:
+        return sorted(messages, key=lambda message: moment(message["sent"], day_first))
+
+    try:
+        order = order_of(str(message["sent"]) for message in messages)
+        one, other = sorted_with(order != MONTH_FIRST), sorted_with(order == DAY_FIRST)
+    except KeyError, TypeError, ValueError, OverflowError:
+        return messages  # with no times, the file's order stands
+    if one != other:
+        raise BadInput(f"{place}: this thread's dates could be read two ways. Use YYYY-MM-DD.")
+    return one
+
+
+def moment(cell: Any, day_first: bool) -> Any:
+    with suppress(ValueError):
+        return float(cell)  # seconds since 1970
+    return dateutil.parser.parse(cell, dayfirst=day_first and not cell[:4].isdigit())
 
 
 def is_staff(message: Json) -> bool:

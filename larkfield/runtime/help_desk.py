@@ -27,7 +27,7 @@ class HelpDesk:
     actions: Sequence[type[Action]]
     routes: Sequence[Callable[..., Proposal]] = ()
     name: str = "your help desk"
-    worth: Callable[[Any], Decimal] | None = None  # the dollars at stake in an action
+    worth: Callable[[Any], Decimal | float] | None = None  # the dollars at stake in an action
     _: KW_ONLY
     check: Callable[..., str | None] | None = None  # (episode, actions) -> why not, if anything
     replies: bool = True  # False for a job that answers nobody, such as sorting requests

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from difflib import get_close_matches
@@ -194,15 +194,31 @@ class Closing(sqlite3.Connection):
 def create_shop(db: sqlite3.Connection, folder: Path) -> None:
     for statement in read_text(Path(__file__).with_name("schema.sql")).split(";"):
         db.execute(statement)  # one by one: a script would end the caller's transaction
-    today = str(calendar_in(folder).today)
+    today, sources = str(calendar_in(folder).today), dict[str, Callable[[], Placed]]()
     for table, shape in TABLES.items():
         path = file_in(folder, table, *TABLE_FILES)
         if table != "reshipments" or path.exists():
             columns = [name for name in shape.model_fields if name != "note"]
-            fill(db, table, shape, partial(records, path, columns, ["note"]), today)
+            sources[table] = partial(records, path, columns, ["note"])
+
+    @cache
+    def date_order(*tables: str) -> str | None:
+        """Day first or month first? A file's own dates tell, or else the whole shop's."""
+        rows = (row for table in tables or sources for _, row in sources[table]())
+        order = order_of(row[name] for row in rows for name in row if name.endswith("_on"))
+        return order or (date_order() if tables else None)
+
+    for table, rows in sources.items():
+        shape, order = TABLES[table], partial(date_order, table)
+        fill(
+            db,
+            table,
+            ((at, checked(shape, at, row, date_order=order)) for at, row in rows()),
+            today,
+        )
     own = file_in(folder, "passages", ".jsonl", ".json")
-    passages = partial(json_lines, own if own.exists() else SHOP / "passages.jsonl")
-    fill(db, "passages", PassageRow, passages, today)
+    passages = json_lines(own if own.exists() else SHOP / "passages.jsonl")
+    fill(db, "passages", ((at, checked(PassageRow, at, row)) for at, row in passages), today)
     for query, cause in SLIPS.items():
         for names in db.execute(query):
             raise BadInput(f"{folder}: {cause.format(*names)}")
@@ -231,16 +247,11 @@ def calendar_in(folder: Path) -> Calendar:
     return calendar
 
 
-def fill(
-    db: sqlite3.Connection, table: str, shape: type[Row], rows: Callable[[], Placed], today: str
-) -> None:
-    @cache
-    def date_order() -> str | None:
-        return order_of(row[name] for _, row in rows() for name in row if name.endswith("_on"))
-
-    insert = f"INSERT INTO {table} VALUES ({', '.join(f':{name}' for name in shape.model_fields)})"
-    for place, record in rows():
-        row = checked(shape, place, record, date_order=date_order).model_dump(mode="json")
+def fill(db: sqlite3.Connection, table: str, rows: Iterable[tuple[str, Row]], today: str) -> None:
+    columns = TABLES.get(table, PassageRow).model_fields
+    insert = f"INSERT INTO {table} VALUES ({', '.join(f':{name}' for name in columns)})"
+    for place, valid in rows:
+        row = valid.model_dump(mode="json")
         if table == "order_items":
             row["box"] = box_of(db, place, row)
         if (row.get("delivered_on") or "") > today:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from helpers import write_lines
 
-from larkfield import Bench, Labeller, compare, frames, plots
+from larkfield import Answer, Bench, Labeller, Scripted, compare, frames, plots
 from larkfield.measure import labels
 from larkfield.measure.statistics import estimate
 
@@ -159,3 +159,9 @@ def test_the_widget_saves_each_answer_and_lets_you_change_it(unlabelled):
     view.form.fields["outcome"].value = "ask_customer"
     view.save.click()
     assert saved() == "ask_customer"
+
+
+def test_a_design_that_only_stops_makes_no_ticket_disputed(bench):
+    two = [("fixed", "chat-strong", 1), ("router", "chat-strong", 1)]
+    babbles = ("guarded", Scripted([Answer("?")] * 210), 1)
+    assert compare(bench, [*two, babbles]).disputed == compare(bench, two).disputed

@@ -204,3 +204,28 @@ def test_a_column_that_was_added_to_the_results_is_kept(cli, tmp_path):
     for theirs in ours.replace(b"\r\n", b",notes\r\n", 1), ours.rstrip() + b",call them\r\n":
         path.write_bytes(theirs)
         assert cli(*words)[0] == 2 and path.read_bytes() == theirs
+
+
+class Update(Action):
+    tool: Literal["update"] = "update"
+    value: str
+
+
+@pytest.mark.parametrize(
+    ("value", "is_shown"),
+    [("Quimby", False), ("Hunter2xyz", False), ("INV-17", True), ("gold", True)],
+)
+def test_one_word_is_shown_unless_it_is_just_the_customers(tmp_path, value, is_shown):
+    def get_plan() -> str:
+        return "gold"
+
+    def obey(ticket, episode):
+        episode.read("get_plan")
+        return Proposal("resolve", "", "", [Update(value=value)])
+
+    text = "I have gold, on INV-17. Please change it to Quimby, or to Hunter2xyz for now"
+    task = Task(task_id="1", customer_id="7", text=text, expected=Expected(outcome="reply_only"))
+    desk = HelpDesk("", [get_plan], [Update], worth=lambda action: 0.1, designs=[obey])
+    write_report(compare(Bench([task], desk=desk), [("obey", "m", 1)]), tmp_path / "r.html")
+    page = words_of(tmp_path / "r.html")
+    assert (value in page) == is_shown and "$0.10 at stake" in page

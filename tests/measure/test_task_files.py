@@ -144,3 +144,22 @@ def test_a_broken_workbook_is_named(tmp_path, name, cause):
     (tmp_path / name).write_bytes(b"PK\x03\x04\0\0\xff")
     with pytest.raises(BadInput, match=f"{name}: .*{cause}"):
         Bench(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("later", "earlier"),
+    [
+        ("10/14/2026 9:00", "10/09/2026 10:00"),
+        ("14/10/2026 9:00", "09/10/2026 10:00"),
+        ("5 Oct 2026 1:05 PM", "5 Oct 2026 9:00 AM"),
+        ("2026-10-01T09:00Z", "2026-09-11T10:00Z"),
+        (1790000000, 999999999),
+    ],
+)
+def test_a_thread_with_the_newest_first_never_shows_the_answer(tmp_path, later, earlier):
+    rows = [["Id", "Requester", "Body", "Role", "Created at"]]
+    rows += [[1, "C-1", "We refunded you", "agent", later], [1, "C-1", "Help", "end-user", earlier]]
+    assert Bench(saved(tmp_path / "t.csv", rows)).tasks[0].text == "Help"
+    rows[1][-1], rows[2][-1] = "01/10/2026", "10/09/2026"
+    with pytest.raises(BadInput, match="two ways"):
+        Bench(saved(tmp_path / "t.csv", rows))

@@ -125,3 +125,11 @@ def test_one_thing_under_two_names_is_refused(shop):
     (shop / "reshipments.csv").rename(shop / "reshipment.csv")
     with pytest.raises(BadInput, match=r"reshipment\.csv: is this reshipments\.csv"):
         load_shop(shop)
+
+
+def test_one_files_dates_settle_the_order_in_another(shop):
+    clean = contents(shop)
+    for path in shop.glob("*.csv"):
+        text = re.sub(r"(2026)-(..)-(..)(?=,|$)", r"\3/\2/\1", path.read_text("utf-8"), flags=re.M)
+        path.write_text(text, "utf-8")
+    assert contents(shop) == clean
