@@ -67,5 +67,6 @@ def run_all(page):
     command(page, "notebook:run-all-cells")  # returns when the last cell has run, or one raised
     cells = [c for c in page.evaluate(f"{PANEL}.model.toJSON().cells") if c["cell_type"] == "code"]
     outputs = [output for cell in cells for output in cell["outputs"]]
-    assert not [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"]
+    errors = [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"]
+    assert not errors, errors
     assert all(cell["execution_count"] for cell in cells)

@@ -162,7 +162,9 @@ def test_the_board_says_why_in_view_and_a_recommendation_stays_text(page, addres
     save(page)
     page.reload()
     expect(mine).to_have_text("The router costs $1.48 and the agent $5.70.")
-    expect(page.get_by_text("I recommend the agent on the large model")).to_be_hidden()
+    ours = page.locator("p", has_text="I recommend the agent on the large model")
+    expect(ours).to_have_count(1)
+    expect(ours).to_be_hidden()
 
 
 def test_approve_a_refund_in_the_right_role(page, address):
@@ -179,6 +181,7 @@ def stand_in(body):
     if "tools" in body:
         return 200, completion(tool_calls=[tool_call("propose", json.dumps(HAND_OVER))])
     step = {"step": {"tool": "cannot_log_in", "arguments": {}}}
+    step["requests"] = [{"class": "cannot_log_in"}]  # the same, as guarded asks for it
     return 200, completion(json.dumps(step) if "response_format" in body else "We are on it.")
 
 
