@@ -29,6 +29,7 @@ TIME_OF_DAY = re.compile(
 )
 DAY_FIRST, MONTH_FIRST = "%d %m %Y", "%m %d %Y"
 DATE_FORMS = "%Y %m %d", DAY_FIRST, MONTH_FIRST, "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"
+MARKS = re.compile(r"[\W_]+")
 AMOUNT = re.compile(r"(\d+|\d{1,3}(?:[,.'\s]\d{3})+(?=[.,]\d\d?$))(?:[.,](\d\d?))?")
 
 type Rows = Iterator[tuple[int, list[str]]]  # each row, after its number
@@ -44,7 +45,7 @@ class Table:
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without its spelling: Task ID, task_id and taskId are all taskid."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return MARKS.sub("", name.casefold())
 
 
 def records(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Placed:
@@ -93,9 +94,9 @@ def read_table(path: Path, wanted: Sequence[str]) -> Table:
 
 
 def under(header: list[str], path: Path, rows: Rows) -> Iterator[tuple[str, list[str]]]:
-    names, too_wide, any_fits = [*map(plain, header)], "", False
+    names, file, too_wide, any_fits = [*map(plain, header)], str(path), "", False
     for number, cells in rows:
-        place = f"{path}, row {number}"
+        place = f"{file}, row {number}"
         if not any(cells):
             continue
         # Where exports were pasted together, the header comes again.
