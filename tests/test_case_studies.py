@@ -41,7 +41,7 @@ def test_what_notebook_14_says():
 
 def test_what_notebook_15_says():
     names = run_notebook("15")
-    assert [summary["success"] for summary in names["counted"].summaries] == [193, 258, 256, 0]
+    assert [summary["success"] for summary in names["counted"].summaries] == [193, 258, 256, 174]
     real_rate = solved("15-weighted")
     for scores, summary in zip(
         names["real"].complete.values(), names["real"].summaries, strict=True

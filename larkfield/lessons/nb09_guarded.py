@@ -61,7 +61,7 @@ def _(agent: str, check: str, second: str, measured: Measured) -> Settled:
     "Now put the same check after the small model's agent, which did so much harm. What changes?",
     {
         "It is now safe, and about as good as the router": """The check can only say no. A refused
-            ticket goes to a person, which is seldom what the label says.""",
+            ticket goes to a person, which is seldom the right answer.""",
         "Far less harm, and still few successes": """Most of its wrong changes are ones that the
             records rule out. But a check can only hand over. That gains the few tickets that
             needed a person anyway. For the rest, it turns harm into work for people.""",
