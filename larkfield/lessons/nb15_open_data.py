@@ -12,7 +12,7 @@ from larkfield.measure.text import table
 
 @question(
     "15-drop",
-    "The keywords are right on 87% of the requests that they were tuned on. And on the 300?",
+    "Our keywords are right on 87% of the requests that they were tuned on. And on the 300?",
     {
         "About 85% again": """That would take words that cover what people write. 150 requests show
             only a few of the ways to say a thing.""",
@@ -54,7 +54,7 @@ def _(better: str, worse: str, same: str, test: Comparison) -> Settled:
 
 @question(
     "15-mix",
-    "Weighted to the city's real mix, what happens to the keywords' 64%?",
+    "Weighted to the city's real mix, what happens to our keywords' 64%?",
     {
         "It rises by some points": """Keywords fail most on the small teams, and those now count for
             less. The models are more even across teams, so their rates move less.""",

@@ -173,6 +173,6 @@ def why_missing(request: ChatRequest, recordings: Recordings) -> str:
         return f"Repeat {request.sample} of {design} was never recorded on {model}."
     return (
         f"The request has changed since {design} was recorded on {model}: a prompt, a tool, "
-        "the ticket or the shop's records differ. Undo the change to replay it. "
+        "the ticket or the records differ. Undo the change to replay it. "
         "(If you are still recording this run, it has only reached a new step.)"
     )

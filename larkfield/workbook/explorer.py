@@ -106,7 +106,8 @@ class Board(Explorer):
         self.tasks = menu("Tasks", pages, pages[0][1])
         self.tasks.layout.display = None if len(pages) > 1 else "none"
         self.tasks.observe(lambda page: self.open(page.new[0].task_id), "value")
-        self.rows, self.why = ipywidgets.VBox(), ipywidgets.HTML()
+        self.rows = ipywidgets.GridBox(layout={"grid_template_columns": "fit-content(30%) 1fr"})
+        self.why = ipywidgets.HTML()
         self.tiles: dict[str, ipywidgets.Button] = {}
         self.marked: tuple[str, str, int] | None = None
         super().__init__(bench, bench.tasks[0].task_id, design, model, designs)
@@ -140,8 +141,7 @@ class Board(Explorer):
             tile.on_click(lambda tile: self.open(tile.tooltip))
             slices.setdefault(task.slice, []).append(tile)
         self.rows.children = [
-            row(ipywidgets.HTML(shown(name), layout={"width": "110px"}), *tiles)
-            for name, tiles in slices.items()
+            *(ipywidgets.HTML(shown(name)), row(*tiles)) for name, tiles in slices.items()
         ]
 
     def mark(self) -> None:
