@@ -22,7 +22,8 @@ from larkfield.files import BadInput, Placed, read_bytes
 WORKBOOKS = ".xlsx", ".xls", ".ods"
 TABLE_FILES = ".csv", ".tsv", *WORKBOOKS
 # With more to choose from, the one accent in an English file would be taken for Czech.
-ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932"
+UNICODE = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"
+ENCODINGS = *UNICODE, "cp1252", "cp1251", "cp932"
 HEADER_WITHIN = 20  # rows; a spreadsheet may have a title above its header
 TIME_OF_DAY = re.compile(
     r"(?i)[T ]\d\d?:\d\d(:\d\d(\.\d+)?)?\s?([AP]M)?\s?(Z|UTC|GMT|[+-]\d\d:?\d\d)?$"
